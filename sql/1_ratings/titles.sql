@@ -1,0 +1,4 @@
+-- One row per item that has a title, by its id as text.
+select cast(item_id as string) as item_text, min(title) as title
+from items
+group by cast(item_id as string)

@@ -1,0 +1,3 @@
+-- One row per stored link between items.
+select subject, other, similarity, overlap
+from item_links

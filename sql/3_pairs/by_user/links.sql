@@ -1,0 +1,3 @@
+-- One row per stored link between users.
+select subject, other, similarity, overlap
+from user_links

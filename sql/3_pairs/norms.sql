@@ -1,0 +1,4 @@
+-- One row per possible neighbour: the squared length of its vector.
+select subject, sum(x * x) as squares
+from pool
+group by subject

@@ -1,0 +1,5 @@
+-- One row per overlap and count of equal tastes: how many unordered pairs show it.
+select n, concordant, count(*) as pairs
+from pair_sums
+where owner < other
+group by n, concordant

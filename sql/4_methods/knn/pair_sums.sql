@@ -1,0 +1,16 @@
+-- One row per ordered pair with a co-rating: everything that the similarities and adjustments need.
+-- The settings are constants here, so the engine drops the sums that they leave unused.
+select
+    targets.owner,
+    pool.subject as other,
+    count(*) as n,
+    sum(case when targets.taste = pool.taste then 1 else 0 end) as concordant,
+    sum(targets.x) as x,
+    sum(pool.x) as y,
+    sum(targets.x * targets.x) as xx,
+    sum(pool.x * pool.x) as yy,
+    sum(targets.x * pool.x) as xy
+from targets
+join pool on pool.feature = targets.feature
+where pool.subject <> targets.subject
+group by targets.owner, pool.subject

@@ -1,0 +1,52 @@
+-- One row per pair: the weighted mean of `evidence`, without listing it. The weight is a product, so
+-- the user side is summed for each item first, and the item side then weighs those sums.
+with user_weights as (
+    select
+        asker,
+        is_own,
+        via_item_key,
+        cost,
+        min(cost) over (partition by asker, is_own, via_item_key) as least_cost,
+        x
+    from user_side
+),
+
+user_sums as (
+    select
+        asker,
+        is_own,
+        via_item_key,
+        min(cost) as cost,
+        sum(exp(greatest(least_cost - cost, -300))) as weight,
+        sum(exp(greatest(least_cost - cost, -300)) * x) as weighted_x,
+        count(*) as support
+    from user_weights
+    group by asker, is_own, via_item_key
+),
+
+costed as (
+    select
+        user_sums.asker,
+        item_side.item_key,
+        user_sums.cost + item_side.cost as cost,
+        min(user_sums.cost + item_side.cost) over (
+            partition by user_sums.asker, item_side.item_key
+        ) as least_cost,
+        user_sums.weight,
+        user_sums.weighted_x,
+        user_sums.support
+    from user_sums
+    join item_side on item_side.via_item_key = user_sums.via_item_key
+    join wanted on wanted.asker = user_sums.asker and wanted.item_key = item_side.item_key
+    where not (user_sums.is_own and item_side.is_same)
+)
+
+select
+    asker,
+    item_key,
+    sum(exp(greatest(least_cost - cost, -300)) * weighted_x)
+        / sum(exp(greatest(least_cost - cost, -300)) * weight) as lift,
+    sum(support) as support,
+    cast(null as double) as disagreement
+from costed
+group by asker, item_key

@@ -1,0 +1,3 @@
+-- One row per estimator, iteration and number that it reached.
+select estimator, iteration, name, value
+from fit_iterations

@@ -1,0 +1,3 @@
+-- One row per fitted number.
+select name, value
+from fit_parameters

@@ -1,0 +1,203 @@
+"""DuckDB: a file, or the caller's own connection."""
+
+import tempfile
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, Self
+
+import duckdb
+
+from sqlrec.engines.base import Engine
+from sqlrec.engines.dialects import DUCKDB
+from sqlrec.errors import DatabaseError, StateError
+from sqlrec.result import Result
+
+# BI tools lag behind DuckDB's releases, so new files use a format that 1.5 reads.
+_STORAGE_VERSION = "v1.5.0"
+_BYTES_PER_BLOCK_ROW = 600
+_BYTES_PER_THREAD = 150_000_000
+_BYTES_PER_RATING = 250
+_SMALLEST_USEFUL_BLOCK = 600_000
+_UNITS = {"bytes": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "TiB": 2**40, "PiB": 2**50}
+_ADVICE = {
+    "Could not set lock": "The database file is locked by another process. Close it there, or wait for it.",
+    "read-only mode": "The database is open read-only. Open it for writing, or work on a copy.",
+    "Permission denied": "The database file is read-only. Change its permissions, or work on a copy.",
+    "Read-only file system": "The database file is read-only. Work on a copy.",
+    "not a valid DuckDB": "This file is not a DuckDB database. Check --db; ratings go in with `sqlrec load`.",
+    "No space left": "The disk is full. Free some space and run the command again; nothing was lost.",
+    "File too large": "The disk is full. Free some space and run the command again; nothing was lost.",
+    "Out of Memory": "DuckDB ran out of memory. Raise --memory-limit, or lower --threads.",
+}
+# DuckDB's file lock keeps other processes out; these keep other threads out.
+_locks: defaultdict[tuple[str, str], threading.Lock] = defaultdict(threading.Lock)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turn DuckDB's errors into ours."""
+    try:
+        yield
+    except duckdb.InterruptException:
+        raise KeyboardInterrupt from None
+    except RuntimeError as error:
+        if "interrupted" in str(error):
+            raise KeyboardInterrupt from None
+        raise
+    except duckdb.Error as error:
+        cause = str(error).split("\n\n")[0]
+        advice = next((advice for sign, advice in _ADVICE.items() if sign in cause), None)
+        raise DatabaseError(f"{advice}\n{cause}" if advice else cause) from error
+
+
+class DuckEngine(Engine):
+    dialect = DUCKDB
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection, schema: str, *, owned: bool = False) -> None:
+        super().__init__(schema)
+        self._connection = connection
+        self._owned = owned
+        self.catalog: str = self.fetch("select current_database()")[0][0]
+        self._path = self._databases().get(self.catalog)
+        self._chooses_memory = False
+
+    @classmethod
+    def open(cls, path: Path, schema: str, read_only: bool, limits: Mapping[str, Any]) -> Self:
+        in_memory = str(path) == ":memory:"
+        if read_only and not in_memory and not path.exists():
+            raise StateError(f"There is no database at {path}. Check --db, or start with `sqlrec load`.")
+        with explained():
+            if in_memory:
+                connection = duckdb.connect()
+            else:
+                connection = cls._connect_to_file(path.expanduser(), schema, read_only)
+            connection.execute("set enable_progress_bar = false")
+            for name, value in limits.items():
+                connection.execute(f"set {name} = ?", [value])
+        engine = cls(connection, schema, owned=True)
+        engine._chooses_memory = "memory_limit" not in limits and not in_memory
+        return engine
+
+    @staticmethod
+    def _connect_to_file(path: Path, schema: str, read_only: bool) -> duckdb.DuckDBPyConnection:
+        if not path.exists():
+            # Created aside, so that a kill cannot leave half a header under the real name.
+            unborn = path.with_name(path.name + ".new")
+            unborn.unlink(missing_ok=True)
+            duckdb.connect(unborn, config={"storage_compatibility_version": _STORAGE_VERSION}).close()
+            unborn.rename(path)
+        # Without the prefix, DuckDB would open a CSV file as a database in memory and store nothing.
+        if path.name.split(".")[0].lower() != schema.lower():
+            return duckdb.connect(f"duckdb:{path}", read_only=read_only)
+        # A catalog named as the schema would make `rec.ratings` ambiguous.
+        connection, catalog = duckdb.connect(), DUCKDB.quote(f"{schema}_file")
+        options = f"(type duckdb, read_only {read_only})"
+        return connection.execute(f"attach {DUCKDB.literal(path)} as {catalog} {options}; use {catalog}")
+
+    def other_databases(self) -> dict[str, str | None]:
+        return {name: path for name, path in self._databases().items() if name != self.catalog}
+
+    def without_own_catalog(self, parts: list[str]) -> list[str]:
+        if parts[0].lower() != self.catalog.lower():
+            return parts
+        return parts[1:] if len(parts) == 3 else ["main", parts[1]]
+
+    def _databases(self) -> dict[str, str | None]:
+        return dict(list(self.fetch("select database_name, path from duckdb_databases() where not internal")))
+
+    def qualified(self, name: str) -> str:
+        return self.dialect.quote(self.catalog, self.schema, name)
+
+    def inside_views(self, name: str) -> str:
+        # Never the catalog, which changes with the file's name and with ATTACH.
+        ambiguous = Path(self._path or self.catalog).name.split(".")[0].lower() == self.schema.lower()
+        return self.dialect.quote(name) if ambiguous else self.dialect.quote(self.schema, name)
+
+    def execute(self, sql: str) -> None:
+        with explained():
+            self._connection.execute(sql)
+
+    def fetch(self, sql: str) -> Result:
+        with explained():
+            cursor = self._connection.execute(sql)
+            if cursor is None or not cursor.description:  # The text held no statement.
+                return Result([], [])
+            return Result([column[0] for column in cursor.description], cursor.fetchall())
+
+    def arrays(self, sql: str) -> Mapping[str, Any]:
+        with explained():
+            return self._connection.execute(sql).fetchnumpy()
+
+    def columns(self, relation: str) -> dict[str, str]:
+        return {row[0]: row[1].lower() for row in self.fetch(f"describe select * from {relation}")}
+
+    def _in_schema(self) -> str:
+        literal = self.dialect.literal
+        return f"database_name = {literal(self.catalog)} and lower(schema_name) = lower({literal(self.schema)})"
+
+    def relations(self) -> dict[str, str]:
+        listings = (
+            f"select lower({kind}_name), '{kind}' from duckdb_{kind}s() where {self._in_schema()}"
+            for kind in ("table", "view")
+        )
+        return dict(list(self.fetch(" union all ".join(listings))))
+
+    def view_text(self, name: str) -> str:
+        named = f"lower(view_name) = {self.dialect.literal(name)}"
+        return str(self.fetch(f"select sql from duckdb_views() where {self._in_schema()} and {named}")[0][0])
+
+    def upload(self, rows: duckdb.DuckDBPyRelation) -> str:
+        with tempfile.TemporaryDirectory(prefix="sqlrec-") as folder, explained():
+            path = Path(folder, "rows.parquet")
+            rows.write_parquet(str(path))
+            return self.scratch(f"select * from read_parquet({self.dialect.literal(path)})")
+
+    def _drop_scratch(self, table: str) -> None:
+        self.drop("table", f"temp.{table}")
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        self._require_no_open_transaction()
+        lock = _locks[self._path or str(id(self._connection)), self.schema.lower()]
+        if not lock.acquire(blocking=False):
+            raise self.busy()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _require_no_open_transaction(self) -> None:
+        """A BEGIN inside the caller's transaction would abort it, and lose their work."""
+        if len({self.fetch("select txid_current()")[0][0] for _ in range(2)}) == 1:
+            raise StateError("This connection has an open transaction. Commit it first.")
+
+    def block_rows(self, ratings: int) -> int:
+        # Small blocks stay in the processor's cache, but each one scans the ratings once.
+        return min(self._memory_limit() // _BYTES_PER_BLOCK_ROW, max(_SMALLEST_USEFUL_BLOCK, ratings // 2))
+
+    def _memory_limit(self) -> int:
+        amount, unit = self.fetch("select current_setting('memory_limit')")[0][0].split()
+        return int(float(amount) * _UNITS[unit])
+
+    @contextmanager
+    def frugal(self, ratings: int) -> Iterator[None]:
+        # Left alone, DuckDB keeps all that it touches until it fills most of the machine.
+        if not self._chooses_memory:
+            yield
+            return
+        allowed = self._memory_limit()
+        threads = self.fetch("select current_setting('threads')")[0][0]
+        needed = threads * _BYTES_PER_THREAD + ratings * _BYTES_PER_RATING
+        self.execute(f"set memory_limit = '{min(allowed, needed)} bytes'")
+        try:
+            yield
+        finally:
+            with suppress(DatabaseError):
+                self.execute(f"set memory_limit = '{allowed} bytes'")
+
+    def close(self) -> None:
+        if self._owned:
+            self._connection.close()

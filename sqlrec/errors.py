@@ -1,0 +1,21 @@
+"""Everything that sqlrec raises on purpose. Each message says what is wrong and what to do."""
+
+
+class SqlrecError(Exception):
+    """The root of sqlrec's errors."""
+
+
+class InputError(SqlrecError):
+    """A file, frame or table cannot be read as what it should be."""
+
+
+class SettingsError(SqlrecError):
+    """An option is unknown, out of range, or at odds with another."""
+
+
+class StateError(SqlrecError):
+    """The schema is not ready for this: empty, unfitted, locked, newer, or holding others' relations."""
+
+
+class DatabaseError(SqlrecError):
+    """The database could not be reached, or refused a statement."""

@@ -1,0 +1,52 @@
+"""How the ratings are split for an evaluation, and how lists are marked."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlrec.errors import SettingsError
+from sqlrec.settings import Rule, Settings, flag, option
+
+DEFAULT_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Plan(Settings):
+    folds: int | None = option(None, int, f"Cross-validate in this many folds ({DEFAULT_FOLDS}).", at_least=2)
+    train_users: int | None = option(None, int, "Users to train on under --given (half).", at_least=1)
+    item_ratings_below: int | None = option(None, int, "Train on fewer ratings of each item.", at_least=2)
+    seed: int = option(0, int, "Decides every random split.")
+    repeats: int = option(1, int, "Split this many times, with the seeds that follow.", at_least=1)
+    n: int = option(10, int, "How long the marked lists are; 0 marks none.", at_least=0)
+    ranked_users: int | None = option(None, int, "Mark the lists of at most this many users.", at_least=1)
+    test: Any = None
+    given: Any = None
+    after: Any = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        ways = [flag(way) for way in ("folds", "test", "given", "after") if getattr(self, way) is not None]
+        if len(ways) > 1:
+            raise SettingsError(f"{' and '.join(ways)} are different ways to split. Choose one.")
+        if self.train_users and self.given is None:
+            raise SettingsError("--train-users belongs to Given-N. Add --given.")
+        if self.repeats > 1 and not (self.test is self.after is None or self.item_ratings_below):
+            raise SettingsError(f"{ways[0]} always splits alike, so --repeats would add nothing.")
+
+    def given_counts(self) -> list[int]:
+        counts = self.given if isinstance(self.given, list | tuple) else str(self.given).split(",")
+        return list(dict.fromkeys(Rule(int, at_least=1).check("given", count) for count in counts))
+
+    def cut_time(self) -> str:
+        """`after` in UTC, as every engine reads it."""
+        text = str(self.after)
+        try:
+            is_epoch = text.isdigit() and len(text) > len("20240131")
+            moment = datetime.fromtimestamp(int(text), UTC) if is_epoch else datetime.fromisoformat(text)
+        except (ValueError, OverflowError, OSError):
+            raise SettingsError(f"--after takes a time such as 2024-01-31, or epoch seconds; not {text!r}.") from None
+        return str(moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment)
+
+    def seeds(self) -> Iterable[int]:
+        return range(self.seed, self.seed + self.repeats)

@@ -1,0 +1,112 @@
+"""Which column is which: by the caller's word, by the usual names, or by position."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlrec.errors import InputError
+from sqlrec.messages import inform
+
+Given = Mapping[str, str | None]
+
+
+def _with_ids(words: str) -> list[str]:
+    return [word + suffix for suffix in ("id", "key", "no", "number", "code", "") for word in words.split()]
+
+
+# The likeliest name first, as `_plain` leaves it.
+_USUAL_NAMES = {
+    "user": [*_with_ids("user customer member reviewer rater visitor client account person"), "uid", "username"],
+    "item": [
+        *_with_ids("item movie product book film article song track game business anime joke artist"),
+        *("isbn", "sku", "asin", "iid"),
+    ],
+    "rating": ["rating", "bookrating", "movierating", "userrating", "ratings", "stars", "starrating", "score", "overall", "rate", "vote", "grade"],
+    "time": ["ratedat", "timestamp", "time", "datetime", "date", "ratingdate", "reviewdate", "reviewedat", "unixreviewtime", "createdat", "updatedat", "eventtime", "ts", "when"],
+    "title": ["title", "booktitle", "movietitle", "itemtitle", "producttitle", "name", "itemname", "productname", "moviename", "label"],
+}
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+@dataclass(frozen=True)
+class Roles:
+    """The columns that one kind of input has, in their order where it has no header."""
+
+    required: tuple[str, ...]
+    optional: tuple[str, ...] = ()
+
+    def _names(self, role: str) -> list[str]:
+        # A bare `id` is the item's only in a list of items; among ratings it numbers the rows.
+        return [*_USUAL_NAMES[role], "id"] if self.required == (role,) else _USUAL_NAMES[role]
+
+    def recognised(self, header: Sequence[str], given: Given) -> dict[str, int]:
+        """The roles that this row's cells name."""
+        plain, found = [_plain(cell) for cell in header], dict[str, int]()
+        for role in sorted(self.required + self.optional, key=lambda role: not given.get(role)):
+            wanted = given.get(role)
+            if wanted in header:
+                found[role] = header.index(wanted)
+                continue
+            for name in [_plain(wanted)] if wanted and not wanted.isdigit() else self._names(role):
+                if name and name in plain and plain.index(name) not in found.values():
+                    found[role] = plain.index(name)
+                    break
+        return found
+
+    def in_header(self, header: Sequence[str], given: Given, label: str, if_present: bool = False) -> dict[str, int]:
+        """Each role's place. `if_present` takes the given names as hints, which may be absent."""
+        if if_present:
+            given = {role: name for role, name in given.items() if name in header}
+        listed = ", ".join(name or '""' for name in header[:30])
+        found = self.recognised(header, given)
+        for role, wanted in given.items():
+            if wanted and wanted not in header and wanted.isdigit():
+                found = {other: place for other, place in found.items() if place != int(wanted) - 1}
+                found[role] = position(wanted, role, len(header), label)
+            elif wanted and role not in found:
+                raise InputError(f"{label} has no column {wanted!r} for --{role}. Its columns are: {listed}.")
+        for role, place in found.items():
+            if not given.get(role) and [_plain(name) for name in header].count(_plain(header[place])) > 1:
+                raise InputError(f"{label} has two columns named {header[place]!r}. Choose one with --{role} NUMBER.")
+
+        missing = [role for role in self.required if role not in found]
+        if self.optional == ("title",) and "title" not in found:
+            missing.append("title")
+        unclaimed = [place for place, name in enumerate(header) if name and place not in found.values()]
+        if len(missing) == len(unclaimed) == 1:
+            found[missing.pop()] = unclaimed[0]
+        if lacking := [role for role in missing if role in self.required]:
+            events = " For events with no rating, pass --implicit." if "rating" in lacking else ""
+            raise InputError(
+                f"{label}: cannot tell which column is the {' or the '.join(lacking)}. Its columns are: {listed}.\n"
+                f"Name it with {' '.join(f'--{role} COLUMN' for role in lacking)}.{events}"
+            )
+        if len(set(found.values())) < len(found):
+            raise InputError(f"{label}: one column was named for two purposes. Its columns are: {listed}.")
+        return found
+
+
+def position(wanted: str, role: str, width: int, label: str) -> int:
+    if not wanted.isdigit():
+        raise InputError(f"{label} has no header that names {wanted!r}. Give --{role} the column's number, from 1.")
+    if not 1 <= int(wanted) <= width:
+        raise InputError(f"{label} has {width} columns, so --{role} {wanted} is not one of them.")
+    return int(wanted) - 1
+
+
+def say_columns(label: str, header: Sequence[str] | None, found: Mapping[str, int]) -> None:
+    taken = (
+        f"{role} = {header[found[role]] if header else f'column {found[role] + 1}'}"
+        for role in _USUAL_NAMES
+        if role in found
+    )
+    inform(f"{label}: {', '.join(taken)}")
+
+
+RATINGS = Roles(("user", "item", "rating"), ("time",))
+EVENTS = Roles(("user", "item"), ("time",))
+PAIRS = Roles(("user", "item"))
+ITEMS = Roles(("item",), ("title",))

@@ -1,0 +1,105 @@
+"""Finds a sheet's header, or the lack of one, and where its data starts."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlrec.errors import InputError
+from sqlrec.ingest.columns import Given, Roles, position
+from sqlrec.ingest.sheets import Sheet
+
+_NUMBER = re.compile(r"[-+\u2212]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_TIME = re.compile(r"\d{5,}(\.\d+)?|\d+[-/. ]\w+[-/. ]\d+.*|[A-Z][a-z]+ \d+,? \d{4}.*")
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: list[str] | None
+    places: dict[str, int]
+    width: int
+    rows_above: int  # Filled rows before the data: titles and the header.
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell))
+
+
+def filled_width(cells: Sequence[str]) -> int:
+    return max((place + 1 for place, cell in enumerate(cells) if cell.strip()), default=0)
+
+
+def rows_of_title(rows: Sequence[list[str]]) -> int:
+    """Leading rows of one filled cell, or starting with #, that stand above wider ones."""
+    is_title = [sum(map(bool, cells)) == 1 or cells[0].startswith("# ") for cells in rows]
+    return is_title.index(False) if False in is_title else 0
+
+
+def find_layout(sheet: Sheet, roles: Roles, given: Given) -> Layout:
+    rows = [cells for _, cells in sheet.head]
+    if not rows:
+        raise InputError(f"{sheet.label} is empty.")
+    at = 0 if sheet.headed else _header_row(rows, roles, given)
+    if at is None:
+        return _by_position(sheet, rows, roles, given)
+
+    header, below = rows[at][: filled_width(rows[at])], rows[at + 1 :]
+    # R's write.table leaves the column of row numbers out of the header altogether.
+    if len(below) > 1 and all(
+        filled_width(cells) == len(header) + 1 and cells[0] == str(number) for number, cells in enumerate(below, 1)
+    ):
+        header = ["", *header]
+    header = ["" if re.fullmatch(r"Unnamed: \d+|__index_level_0__", name) else name for name in header]
+    return Layout(header, roles.in_header(header, given, sheet.label), len(header), at + 1)
+
+
+def _header_row(rows: Sequence[list[str]], roles: Roles, given: Given) -> int | None:
+    named = [len(roles.recognised(cells, given)) for cells in rows]
+    best = named.index(max(named))
+    full_of_data = [sum(map(bool, cells)) >= len(rows[best]) > 2 and any(map(is_number, cells)) for cells in rows]
+    if named[best] >= 2 and not any(full_of_data[:best]):
+        return best
+    first = rows_of_title(rows)
+    words, below = rows[first], rows[first + 1 :]
+    if any(map(is_number, words)):
+        return None
+    over_numbers = below and any(
+        word and all(place < len(cells) and is_number(cells[place]) for cells in below) for place, word in enumerate(words)
+    )
+    return first if named[first] or over_numbers else None
+
+
+def _by_position(sheet: Sheet, rows: Sequence[list[str]], roles: Roles, given: Given) -> Layout:
+    first = rows_of_title(rows)
+    data = rows[first:]
+    usual = Counter(map(len, data)).most_common(1)[0][0]
+    width = max(filled_width(cells) for cells in data if len(cells) == usual)
+    places = {role: position(wanted, role, width, sheet.label) for role, wanted in given.items() if wanted}
+    free = [place for place in range(width) if place not in places.values()]
+    guessed = [role for role in roles.required if role not in places]
+    if len(free) < len(guessed):
+        events = " For events with no rating, pass --implicit." if "rating" in guessed and width == 2 else ""
+        raise InputError(
+            f"{sheet.place(sheet.head[first][0])}: found {width} column{'s' * (width != 1)}, but "
+            f"{', '.join(roles.required)} are needed.{events or ' Name what divides them with --separator.'}"
+        )
+    places |= dict(zip(guessed, free, strict=False))
+    rest = free[len(guessed) :]
+
+    if rest and roles.optional == ("title",):
+        places.setdefault("title", rest[0])
+    elif rest and roles.optional == ("time",) and "time" not in places:
+        times = [
+            place
+            for place in rest
+            if (cells := [row[place] for row in data if place < len(row) and row[place]])
+            and sum(bool(_TIME.fullmatch(cell)) for cell in cells) > len(cells) / 2
+        ]
+        if times and (times[0] == rest[0] or "rating" not in roles.required):
+            places["time"] = times[0]
+        elif "rating" in guessed:
+            raise InputError(
+                f"{sheet.label} has {width} columns and no header, and the fourth is not a time. "
+                "Say which is which by number, such as --user 1 --item 2 --rating 3."
+            )
+    return Layout(None, places, width, first)

@@ -1,0 +1,98 @@
+"""Separated text as numbered rows of cells."""
+
+import csv
+import gzip
+import re
+import zlib
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from sqlrec.errors import InputError
+
+NumberedRow = tuple[int, list[str]]
+
+LONGEST_LINE = 10_000_000
+# The likeliest first: a semicolon file may hold decimal commas, and a `::` file pipes.
+_SEPARATORS = ("::", "\t", ";", "|", ",", " ")
+_UNIT_SEPARATOR = "\x1f"  # Stands in for `::`, since the csv module takes one character.
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+_SAMPLED_LINES = 50
+
+
+def lines_of(path: Path, label: str, encoding: str) -> Iterator[str]:
+    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
+    advice = "Name the file's encoding, such as --encoding latin-1 or --encoding utf-16."
+    try:
+        with opener(path, "rt", encoding=encoding, errors="surrogateescape", newline="") as file:
+            for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):
+                if _NOT_TEXT.search(line):
+                    raise InputError(f"{label}, line {number}: these bytes are not {encoding} text. {advice}")
+                if len(line) > LONGEST_LINE:
+                    raise InputError(f"{label}, line {number}: longer than the limit of {LONGEST_LINE:,} characters.")
+                yield line.removeprefix("\ufeff")
+    except (UnicodeError, LookupError) as error:
+        raise InputError(f"{label} cannot be read as {encoding} text ({error}). {advice}") from None
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{label} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+
+
+def text_rows(path: Path, label: str, encoding: str, separator: str | None, fewest_cells: int) -> Iterator[NumberedRow]:
+    def lines() -> Iterator[str]:
+        return lines_of(path, label, encoding)
+
+    separator = separator or _separator_of(list(islice(filter(str.strip, lines()), _SAMPLED_LINES)), fewest_cells)
+    # Spreadsheets double a quote, database dumps escape it, and tab or pipe files often mean nothing by it.
+    conventions: list[dict[str, Any]] = [{}, {"escapechar": "\\"}]
+    if separator not in ",;":
+        conventions.append({"quoting": csv.QUOTE_NONE})
+    quoting = conventions[0]
+    if any('"' in line for line in lines()):
+        quoting = next((each for each in conventions if _parses(lines(), separator, each)), quoting)
+
+    reader = _reader(lines(), separator, strict=True, **quoting)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        cause = "a quote is not closed, or stands in the middle of a quoted value"
+        if "limit" in str(error):
+            cause = f"a value is longer than the limit of {csv.field_size_limit():,} characters, or {cause}"
+        raise InputError(f"{label}, line {line}: {cause}.") from None
+
+
+def _reader(lines: Iterable[str], separator: str, **options: Any) -> Any:
+    if len(separator) > 1:
+        lines = (line.replace(separator, _UNIT_SEPARATOR) for line in lines)
+    elif separator == " ":
+        lines = (line.strip() + "\n" for line in lines)
+    delimiter = separator if len(separator) == 1 else _UNIT_SEPARATOR
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, **options)
+
+
+def _parses(lines: Iterable[str], separator: str, quoting: dict[str, Any]) -> bool:
+    try:
+        deque(_reader(lines, separator, strict=True, **quoting), maxlen=0)
+    except csv.Error:
+        return False
+    return True
+
+
+def _separator_of(sample: list[str], fewest_cells: int) -> str:
+    """The separator that cuts most lines into one width that is wide enough."""
+
+    def merit(separator: str) -> tuple[bool, bool, float]:
+        try:
+            widths = [len(cells) for cells in _reader(sample, separator)]
+        except csv.Error:
+            widths = []
+        width, lines = max(Counter(reversed([w for w in widths if w > 1])).items(), key=lambda seen: seen[1], default=(0, 0))
+        share = lines / max(len(widths), 1)
+        # Titles and times hold spaces, so spaces separate only where nothing else does.
+        return width >= fewest_cells and share >= 0.3, separator != " " and share >= 0.3, round(share, 1)
+
+    return max(_SEPARATORS, key=merit)

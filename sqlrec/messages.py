@@ -1,0 +1,72 @@
+"""Notes and progress on stderr, through the `sqlrec` logger."""
+
+import logging
+import re
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_CONTROL_CHARACTERS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_SECONDS_BETWEEN_REPORTS = 2.0
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that a terminal would obey instead of showing."""
+    return _CONTROL_CHARACTERS.sub(lambda match: ascii(match.group())[1:-1], text)
+
+
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+class _StandardError(logging.Handler):
+    """Looks stderr up for each message, because notebooks replace it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(printable_lines(record.getMessage()), file=sys.stderr)
+
+
+_log = logging.getLogger("sqlrec")
+_log.addHandler(_StandardError())
+_log.setLevel(logging.INFO)
+_log.propagate = False
+inform = _log.info
+
+
+def note(text: str) -> None:
+    _log.warning("Note: %s", text)
+
+
+@contextmanager
+def each_note_once() -> Iterator[None]:
+    """For work that fits many times, and would say the same of every fit."""
+    said: set[str] = set()
+
+    def is_news(record: logging.LogRecord) -> bool:
+        repeated = record.levelno >= logging.WARNING and record.getMessage() in said
+        said.add(record.getMessage())
+        return not repeated
+
+    _log.addFilter(is_news)
+    try:
+        yield
+    finally:
+        _log.removeFilter(is_news)
+
+
+def tracked(work: Sequence[T], label: str) -> Iterator[T]:
+    """Yield the work, and say how far it has come once it proves to be long."""
+    reported = time.monotonic()
+    for done, piece in enumerate(work):
+        if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
+            inform("%s: %d of %d", label, done, len(work))
+            reported = time.monotonic()
+        yield piece

@@ -1,0 +1,108 @@
+"""One model in the making: the tables built so far, and the numbers estimated so far."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from sqlrec.engines import Engine, Writer
+from sqlrec.messages import tracked
+from sqlrec.pipeline.scope import Scope, Source
+
+Parameters = dict[str, float]
+Iteration = tuple[str, int, str, float]
+Derive = Callable[[Parameters], Mapping[str, Any]]
+
+LAST_KEY = 2**31 - 1
+
+
+def blocks_from(scope: Scope, firsts: Sequence[int], label: str) -> Iterator[Scope]:
+    """One scope for each run of keys. Together the runs cover every key, and there is at least one."""
+    starts = [0, *firsts[1:]]
+    ends = [*(start - 1 for start in starts[1:]), LAST_KEY]
+    for first, last in tracked(list(zip(starts, ends, strict=True)), label):
+        yield scope.with_values(block_first=first, block_last=last)
+
+
+class Build:
+    """Tables are stored under `prefix`. Without one they are all scratch, as for an evaluation."""
+
+    def __init__(self, engine: Engine, scope: Scope, derive: Derive, prefix: str | None = None) -> None:
+        self.engine = engine
+        self.writer: Writer = engine
+        self.prefix = prefix
+        self.parameters: Parameters = {}
+        self.iterations: list[Iteration] = []
+        self.tables: dict[str, Source] = {}
+        self._scope = scope
+        self._derive = derive
+
+    @property
+    def scope(self) -> Scope:
+        return self._scope.bind(**self.tables).with_values(**self._derive(self.parameters))
+
+    def bind(self, **sources: Source) -> None:
+        """Name relations that the steps read, but that are no part of the model."""
+        self._scope = self._scope.bind(**sources)
+
+    def estimate(self, estimator: Callable[["Build"], Mapping[str, float]]) -> None:
+        """Add what the estimator finds to the parameters. Its scratch tables end with it."""
+        with self.engine.scratch_space():
+            self.parameters |= {name: float(value) for name, value in estimator(self).items()}
+
+    def record(self, estimator: str, history: Sequence[Mapping[str, float]]) -> None:
+        for iteration, reached in enumerate(history):
+            self.iterations += [(estimator, iteration, name, value) for name, value in reached.items()]
+
+    def row(self, name: str, scope: Scope | None = None) -> dict[str, Any]:
+        """The only row of a relation of statistics."""
+        return self.engine.fetch((scope or self.scope).select(name)).to_dicts()[0]
+
+    def scratch(self, name: str, scope: Scope | None = None) -> str:
+        table = self.writer.scratch((scope or self.scope).select(name))
+        self.writer.prepare_scratch(table)
+        return table
+
+    def table(self, name: str, scope: Scope | None = None, indexes: Sequence[str] = ()) -> None:
+        """Build the model's table of that name, from the file of that name."""
+        self.store(name, (scope or self.scope).select(name), indexes)
+
+    def store(self, name: str, select: str, indexes: Sequence[str] = ()) -> None:
+        self.tables.pop(name, None)
+        self.append(name, select)
+        self.finish(name, indexes)
+
+    def append(self, name: str, select: str) -> None:
+        """Add a block of rows to a table, which the first block creates."""
+        table = self.tables.get(name)
+        if isinstance(table, str):
+            (self.writer.insert if self.prefix else self.writer.extend_scratch)(table, select)
+        elif self.prefix:
+            self.tables[name] = table = self.writer.qualified(self.prefix + name)
+            self.writer.create_table(table, select)
+        else:
+            self.tables[name] = self.writer.scratch(select)
+
+    def finish(self, name: str, indexes: Sequence[str] = ()) -> None:
+        if self.prefix:
+            self.writer.prepare_for_reading(self.prefix + name, indexes)
+        else:
+            self.writer.prepare_scratch(str(self.tables[name]), indexes)
+
+    def blocks(self, scope: Scope, side: str) -> Iterator[Scope]:
+        """Cut a pair pass into blocks of subjects that fit the engine."""
+        block_rows = self.engine.block_rows(scope.values["ratings"])
+        firsts = []
+        if scope.values["fitted_subjects"] ** 2 > block_rows:
+            planned = self.engine.fetch(scope.with_values(block_rows=block_rows).select("blocks"))
+            firsts = [block.block_first for block in planned]
+        return blocks_from(scope, firsts, f"Comparing {side}s, block")
+
+    def solved(self, name: str, solve: Callable[[], str]) -> None:
+        """Keep a table that the driver computes: `solve` returns the scratch table it uploaded."""
+        uploaded = solve()
+        self.store(name, f"select * from {uploaded}")
+        self.engine.discard(uploaded)
+
+    @property
+    def estimating(self) -> bool:
+        """False where a fit is only being written down, with its numbers known."""
+        return self.writer is self.engine

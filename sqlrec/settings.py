@@ -1,0 +1,66 @@
+"""Frozen settings that validate themselves, and describe themselves to the command line."""
+
+import math
+import numbers
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+from sqlrec.errors import SettingsError
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The values that one option takes: a kind of number, or some words."""
+
+    kind: type | tuple[str, ...]
+    help: str = ""
+    at_least: float = -math.inf
+    above: float = -math.inf
+    at_most: float = math.inf
+
+    def check(self, name: str, value: Any) -> Any:
+        if isinstance(self.kind, tuple):
+            if value not in self.kind:
+                raise SettingsError(f"{flag(name)} is one of {', '.join(self.kind)}; not {value!r}.")
+            return value
+        try:
+            number = float(value) if isinstance(value, str | numbers.Real) else math.nan
+        except ValueError:
+            number = math.nan
+        in_range = self.at_least <= number <= self.at_most and number > self.above and abs(number) < 1e18
+        if not in_range or (self.kind is int and not number.is_integer()):
+            raise SettingsError(f"{flag(name)} takes {self._wanted()}; not {value!r}.")
+        return self.kind(number)
+
+    def _wanted(self) -> str:
+        bounds = {"at least": self.at_least, "above": self.above, "at most": self.at_most}
+        limits = [f"{words} {bound:g}" for words, bound in bounds.items() if math.isfinite(bound)]
+        return ", ".join(["a whole number" if self.kind is int else "a number", *limits])
+
+
+def option(default: Any, kind: type | tuple[str, ...], help: str, **bounds: float) -> Any:
+    """Declare a field of `Settings`. A default of None leaves the choice to the data."""
+    return field(default=default, metadata={"rule": Rule(kind, help, **bounds)})
+
+
+@dataclass(frozen=True)
+class Settings:
+    def __post_init__(self) -> None:
+        for name, rule in self.rules().items():
+            if getattr(self, name) is not None:
+                object.__setattr__(self, name, rule.check(name, getattr(self, name)))
+
+    @classmethod
+    def rules(cls) -> dict[str, Rule]:
+        return {each.name: each.metadata["rule"] for each in fields(cls) if each.metadata}
+
+    @classmethod
+    def taken_from(cls, options: Mapping[str, Any]) -> Self:
+        """Build from those options that are this class's; None means the default."""
+        own = {each.name for each in fields(cls)}
+        return cls(**{name: value for name, value in options.items() if name in own and value is not None})

@@ -1,0 +1,1 @@
+"""What sqlrec keeps in a schema: the ratings, the live model, and the public views on both."""

@@ -1,0 +1,163 @@
+"""`link`: the user's own tables as the ratings and the items, live or as a snapshot. They are only read."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from sqlrec.engines import Engine
+from sqlrec.errors import InputError, SettingsError, StateError
+from sqlrec.ingest.columns import ITEMS, RATINGS, Roles, say_columns
+from sqlrec.messages import counted
+from sqlrec.methods.profiles import Scale
+from sqlrec.storage.names import existing_table
+from sqlrec.storage.public import DATA
+from sqlrec.storage.source import RatingsSource, drop_data, read_source, redefining, retype_items, write_source
+
+_NUMBER_TYPE = re.compile(r"u?(tiny|small|big|huge)?int(eger)?$|double|real|float|numeric|decimal")
+
+
+def link(
+    engine: Engine,
+    names: Mapping[str, str],
+    given: Mapping[str, str | None],
+    roles: Roles = RATINGS,
+    *,
+    scale: Scale | None,
+    snapshot: bool,
+    attach: Path | None,
+    discard_loaded: bool,
+) -> None:
+    """`names` holds the user's table for `ratings`, and perhaps for `items`."""
+    if attach and engine.dialect.name != "duckdb":
+        raise SettingsError("--attach names a DuckDB file, so it works only in a DuckDB database.")
+    before = read_source(engine)
+    for name in names:
+        loaded = 0 if before.links(name) else engine.count(engine.qualified(name))
+        if loaded and not discard_loaded:
+            raise StateError(
+                f"{engine.schema}.{name} holds {counted(loaded, 'loaded row')}. "
+                "Pass --replace to discard them, or link in another --schema."
+            )
+
+    files = {attach.name.split(".")[0]: str(attach.resolve())} if attach else {}
+    with _attached(engine, files):
+        source = _described(engine, names, given, roles)
+        source = replace(source, kind="snapshot" if snapshot else "linked", scale=scale)
+        if source.files is not None and not snapshot:
+            raise InputError(
+                "That table is in another DuckDB database, which other clients of this one would not find. "
+                "Pass --snapshot to copy it at each fit."
+            )
+        selects = {name: _select(engine, source, name) for name in names}
+        # Tried first, so that a column that will not convert stops us before anything is dropped.
+        shapes = {name: engine.columns(engine.scratch(f"{sql} limit 1")) for name, sql in selects.items()}
+        unchanged = (before.kind, (before.tables or {}).keys()) == (source.kind, names.keys()) and all(
+            list(shape.items()) == list(engine.columns(engine.qualified(name)).items()) for name, shape in shapes.items()
+        )
+        with engine.transaction() if unchanged else redefining(engine):
+            for name, select in selects.items():
+                if not unchanged:
+                    drop_data(engine, name)
+                _define(engine, name, select, snapshot, exists=unchanged)
+            if "items" not in names and not unchanged:
+                _keep_own_items(engine, before)
+            write_source(engine, source)
+
+
+def take_snapshot(engine: Engine, source: RatingsSource) -> None:
+    if source.kind == "snapshot":
+        with _attached(engine, source.files or {}):
+            selects = snapshot_selects(engine, source)
+            with engine.transaction():
+                for name, select in selects.items():
+                    engine.replace_rows(engine.qualified(name), select)
+
+
+def snapshot_selects(engine: Engine, source: RatingsSource) -> dict[str, str]:
+    return {name: _select(engine, source, name) for name in source.tables or {}}
+
+
+def _described(engine: Engine, names: Mapping[str, str], given: Mapping[str, str | None], roles: Roles) -> RatingsSource:
+    tables, columns, files = {}, {}, None
+    databases = engine.other_databases()
+    for name, typed in names.items():
+        parts, types = existing_table(engine, typed)
+        if len(parts) > 1 and parts[0] in databases:
+            path = databases[parts[0]]
+            files = {**(files or {}), **({parts[0]: path} if path else {})}
+        else:
+            parts = engine.without_own_catalog(parts)
+            if [part.lower() for part in parts] in ([engine.schema.lower(), own] for own in DATA):
+                raise InputError(f"{typed} is this schema's own. Link to it from another --schema.")
+        header = list(types)
+        if name == "items":
+            found = ITEMS.in_header(header, {"item": columns["ratings"]["item"]}, typed, if_present=True)
+        else:
+            found = roles.in_header(header, given, typed)
+        say_columns(typed, header, found)
+        tables[name], columns[name] = parts, {role: header[place] for role, place in found.items()}
+        if name == "items":
+            taken = {"item_id", "title"}
+            columns[name] |= {f"+{each}": each for each in header if each not in columns[name].values() and each.lower() not in taken}
+    return RatingsSource(tables=tables, columns=columns, files=files)
+
+
+def _select(engine: Engine, source: RatingsSource, name: str) -> str:
+    assert source.tables and source.columns
+    quote, translate = engine.dialect.quote, engine.dialect.translate
+    table, named = quote(*source.tables[name]), source.columns[name]
+    column = {role: quote(each) for role, each in named.items()}
+    if name == "items":
+        others = [each for role, each in column.items() if role.startswith("+")]
+        title = f"cast({column.get('title', 'null')} as {translate('string')}) as title"
+        return f"select {', '.join([column['item'] + ' as item_id', title, *others])} from {table}"
+
+    time = f"cast({column.get('time', 'null')} as {translate('timestamp')})"
+    if "time" in named:
+        kind = engine.columns(table).get(named["time"], "")
+        if _NUMBER_TYPE.match(kind):
+            number = f"cast({column['time']} as {translate('double')})"
+            seconds = f"case when abs({number}) < 1e11 then {number} else {number} / 1000 end"
+            time = engine.dialect.epoch_to_utc.format(seconds)
+        elif "with time zone" in kind:
+            time = f"{column['time']} at time zone 'UTC'"
+    rating = f"cast({column.get('rating', 1)} as {translate('double')})"
+    return (
+        f"select {column['user']} as user_id, {column['item']} as item_id, {rating} as rating, "
+        f"{time} as rated_at from {table}"
+    )
+
+
+def _define(engine: Engine, name: str, select: str, snapshot: bool, exists: bool) -> None:
+    relation = engine.qualified(name)
+    if not snapshot:
+        comments = DATA[name].column_comments() if name == "ratings" else {}
+        engine.create_view(relation, select, DATA[name].comment, comments)
+    elif exists:
+        engine.replace_rows(relation, select)
+    else:
+        engine.create_table(relation, select)
+        engine.prepare_for_reading(name, ["user_id"] if name == "ratings" else [])
+
+
+def _keep_own_items(engine: Engine, before: RatingsSource) -> None:
+    if before.links("items"):
+        drop_data(engine, "items")
+        empty = "select cast(null as string) as item_id, cast(null as string) as title where false"
+        engine.create_table(engine.qualified("items"), engine.dialect.translate(empty))
+    retype_items(engine)
+
+
+@contextmanager
+def _attached(engine: Engine, files: Mapping[str, str]) -> Iterator[None]:
+    """Attach, read-only and for the while, the DuckDB files that the caller has not."""
+    missing = {name: path for name, path in files.items() if name not in engine.other_databases()}
+    for name, path in missing.items():
+        engine.execute(f"attach {engine.dialect.literal(path)} as {engine.dialect.quote(name)} (read_only)")
+    try:
+        yield
+    finally:
+        for name in missing:
+            engine.execute(f"detach {engine.dialect.quote(name)}")

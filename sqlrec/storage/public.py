@@ -1,0 +1,139 @@
+"""The public relations. Their names, columns and types are a promise: columns are only ever appended."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from sqlrec.engines import Writer
+from sqlrec.pipeline.scope import Scope
+
+# A column's type and meaning. Ids have no stated type: they keep that of the ratings.
+Column = tuple[str | None, str]
+
+
+@dataclass(frozen=True)
+class Relation:
+    comment: str
+    columns: Mapping[str, Column]
+
+    def column_comments(self) -> dict[str, str]:
+        return {name: comment for name, (_, comment) in self.columns.items()}
+
+
+_USER = {"user_id": (None, "The user")}
+_ITEM = {"item_id": (None, "The item")}
+_OTHER_USER = {"other_id": (None, "The other user")}
+_TITLE = {"title": ("string", "The item's title, if known")}
+_RANK = {"rank": ("bigint", "The place in the list, from 1")}
+_PREDICTION = {"prediction": ("double", "The predicted rating, inside the scale")}
+_BASIS = {"basis": ("string", "neighbours, or baseline where there is no evidence")}
+_OVERLAP = {"overlap": ("bigint", "How many ratings the two have in common")}
+_NEARNESS = {**_RANK, "similarity": ("double", "The method's similarity; larger is nearer"), **_OVERLAP}
+_SCORE = {"score": ("double", "What the list is sorted by")}
+_LIST = {**_USER, **_RANK, **_ITEM, **_TITLE, **_SCORE, **_PREDICTION, **_BASIS}
+_RATING = {"rating": ("double", "The user's rating")}
+_RATED = {**_USER, **_ITEM, **_RATING, "rated_at": ("timestamp", "When, in UTC; NULL if not known")}
+_NUMBER = {"name": ("string", "Which number"), "value": ("double", "Its value")}
+
+DATA = {
+    "ratings": Relation("The ratings. A pair may stand more than once", _RATED),
+    "current_ratings": Relation("The latest usable rating of each pair", _RATED),
+    "items": Relation("Titles, and any other columns about items", {**_ITEM, **_TITLE}),
+}
+
+# `model` is last: where views switch one by one, its switch is what makes a fit the live one.
+MODEL = {
+    "tastes": Relation(
+        "Each fitted rating as a z-score and a taste",
+        {
+            **_USER,
+            **_ITEM,
+            "z": ("double", "Deviations above the user's mean rating"),
+            "taste": ("int", "1 like, 0 neutral, -1 dislike"),
+        },
+    ),
+    "co_ratings": Relation(
+        "Two users' ratings of one item. Filter on user_id",
+        {**_USER, **_OTHER_USER, **_ITEM, **_RATING, "other_rating": ("double", "The other user's rating")},
+    ),
+    "concordance": Relation(
+        "How often two users' tastes agree. Filter on user_id",
+        {
+            **_USER,
+            **_OTHER_USER,
+            **_OVERLAP,
+            "concordant": ("bigint", "How many of those show the same taste"),
+            "ratio": ("double", "concordant / overlap"),
+            "ebcr": ("double", "The ratio shrunk by the prior; NULL unless one was fitted on users"),
+        },
+    ),
+    "user_neighbours": Relation("Each user's nearest. Filter on user_id", {**_USER, **_OTHER_USER, **_NEARNESS}),
+    "item_neighbours": Relation(
+        "Each item's nearest. Filter on item_id", {**_ITEM, "other_id": (None, "The other item"), **_NEARNESS}
+    ),
+    "predictions": Relation(
+        "A predicted rating for every user and fitted item. Filter on user_id",
+        {
+            **_USER,
+            **_ITEM,
+            **_PREDICTION,
+            "low": ("double", "The lower end of the 80% interval, if the method has one"),
+            "high": ("double", "The upper end of the 80% interval, if the method has one"),
+            "support": ("bigint", "How many ratings were pooled"),
+            **_BASIS,
+            "rating": ("double", "The user's own rating, or NULL"),
+        },
+    ),
+    "recommendations": Relation("Each user's unrated items, best first. Filter on user_id and rank", _LIST),
+    "top_recommendations": Relation("The lists that fit --store-top keeps, for joins and dashboards", _LIST),
+    "popular_items": Relation(
+        "The list for a visitor with no ratings",
+        {**_RANK, **_ITEM, **_TITLE, "score": ("double", "How many users rated the item")},
+    ),
+    "explanations": Relation(
+        "The parts of each prediction. Filter on user_id",
+        {
+            **_USER,
+            **_ITEM,
+            "source": ("string", "baseline, similar_user, similar_item or similar_both"),
+            "via_user_id": (None, "The similar user whose rating this is, if any"),
+            "via_item_id": (None, "The similar item whose rating this is, if any"),
+            "contribution": ("double", "A pair's contributions add up to its prediction before clipping"),
+        },
+    ),
+    "reasons": Relation(
+        "The user's items behind each ranking score. Filter on user_id",
+        {
+            **_USER,
+            **_ITEM,
+            "via_item_id": (None, "An item that the user rated"),
+            "contribution": ("double", "What it adds to the score"),
+        },
+    ),
+    "parameters": Relation("The fitted numbers", _NUMBER),
+    "fit_history": Relation(
+        "Each estimator's way to its result",
+        {"estimator": ("string", "Which estimator"), "iteration": ("int", "From 0, the start"), **_NUMBER},
+    ),
+    "model": Relation(
+        "The live model",
+        {
+            "fit_id": ("bigint", "Grows with each fit"),
+            "method": ("string", "The method's name"),
+            "settings": ("string", "Its options, as JSON"),
+            "fitted_at": ("timestamp", "When it was fitted, in UTC"),
+            "refreshed_at": ("timestamp", "When it was last refreshed, in UTC, or NULL"),
+            "sqlrec_version": ("string", "The release that fitted it"),
+        },
+    ),
+}
+
+
+def create_public_view(writer: Writer, name: str, scope: Scope) -> None:
+    """Types are stated, since PostgreSQL replaces a view under its dependants only if they stay the same."""
+    relation = {**DATA, **MODEL}[name]
+    columns = ", ".join(
+        writer.dialect.translate(f"cast({column} as {kind}) as {column}") if kind else column
+        for column, (kind, _) in relation.columns.items()
+    )
+    select = f"select {columns}\nfrom (\n{scope.select(name)}\n) as {name}"
+    writer.create_view(writer.qualified(name), select, relation.comment, relation.column_comments())
