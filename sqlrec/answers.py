@@ -28,7 +28,9 @@ def predictions(model: Model, asked: str) -> str:
     scope = scope.bind(requested_predictions=batch.scratch("requested_predictions", scope))
     for unknown in model.engine.fetch(scope.select("unknown_requests")):
         what = unknown.basis.replace("_", " ")
-        note(f"The baseline answers {counted(unknown.pairs, 'pair')} with an {what}, such as {unknown.example!r}.")
+        note(
+            f"The baseline answers {counted(unknown.pairs, 'pair')} with an {what}, such as {unknown.example!r}."
+        )
     return scope.select("ordered_predictions")
 
 
@@ -50,10 +52,14 @@ def nearest(model: Model, side: str, subject: Any, n: int) -> str:
     engine = model.engine
     asked = requests.ids(engine, **{f"{side}_id": [subject]})
     scope = model.method.neighbours_scope(model.scope(), side).using("5_answers/batches")
-    found = engine.fetch(scope.bind(requests=Subquery(f"select {side}_id as id from {asked}")).select("requested_subject"))
+    found = engine.fetch(
+        scope.bind(requests=Subquery(f"select {side}_id as id from {asked}")).select("requested_subject")
+    )
     if not found:
         raise InputError(f"The model knows no {side} {str(subject)!r}. If it is new, run `sqlrec fit`.")
-    narrower = {"near": "requested_links"} if f"{side}_links" in model.tables else {"targets": "requested_vectors"}
+    narrower = (
+        {"near": "requested_links"} if f"{side}_links" in model.tables else {"targets": "requested_vectors"}
+    )
     return scope.alias(**narrower).with_values(subject=found[0].subject, n=n).select(f"nearest_{side}s")
 
 
@@ -63,13 +69,17 @@ def lists_for_all(model: Model, n: int, include_rated: bool, where: str | None) 
     return scope.bind(top_lists=top_lists(batch, scope)).select("top_recommendations") + "\norder by 1, 2"
 
 
-def lists(model: Model, users: Sequence[Any], n: int, include_rated: bool, where: str | None, group: str | None) -> str:
+def lists(
+    model: Model, users: Sequence[Any], n: int, include_rated: bool, where: str | None, group: str | None
+) -> str:
     users = list(dict.fromkeys(map(str, users)))
     batch = model.batch(requests.ids(model.engine, user_id=users))
     scope = listing(batch.scope, n, include_rated, _offered(model, where))
     if unknown := len(users) - batch.size:
         outcome = "left out of the group" if group and batch.size else "given the popular items"
-        note(f"{counted(unknown, 'unknown user')}, with no ratings, {'was' if unknown == 1 else 'were'} {outcome}.")
+        note(
+            f"{counted(unknown, 'unknown user')}, with no ratings, {'was' if unknown == 1 else 'were'} {outcome}."
+        )
     if group:
         return _group_list(batch, scope, " + ".join(users), group)
 
@@ -100,6 +110,8 @@ def _offered(model: Model, where: str | None) -> str | None:
         )
     except DatabaseError as error:
         columns = ", ".join(engine.columns(str(tables["items"])))
-        raise SettingsError(f"--where must be a SQL condition on the items' columns ({columns}).\n{error}") from None
+        raise SettingsError(
+            f"--where must be a SQL condition on the items' columns ({columns}).\n{error}"
+        ) from None
     engine.prepare_scratch(offered)
     return offered

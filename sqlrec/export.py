@@ -89,7 +89,9 @@ class _Replay(Build):
         written = self.writer.scratch(models.literal_rows(self.writer.dialect, columns, []))
         for first in range(0, len(rows), _ROWS_PER_INSERT):
             # As text, the weights take half the room of a cast each, and still arrive exactly.
-            chunk = [(via, item, repr(weight)) for via, item, weight in rows[first : first + _ROWS_PER_INSERT]]
+            chunk = [
+                (via, item, repr(weight)) for via, item, weight in rows[first : first + _ROWS_PER_INSERT]
+            ]
             self.writer.insert(written, models.literal_rows(self.writer.dialect, columns, chunk))
         self.store(name, self.scope.using("6_ranking/ease").bind(written=written).select(f"{name}_by_key"))
 

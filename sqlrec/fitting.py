@@ -36,11 +36,18 @@ def fit(engine: Engine, method: Method) -> dict[str, Any]:
             model = Model(engine, method, build.parameters, {**build.tables, **data, "ratings": training})
             build.store("top_lists", model.stored_lists(), indexes=["user_id"])
             models.record_estimates(build)
-        engine.switch_views(lambda: models.create_model_views(engine, method, build.parameters, prefix, build.tables))
+        engine.switch_views(
+            lambda: models.create_model_views(engine, method, build.parameters, prefix, build.tables)
+        )
     finally:
         with suppress(SqlrecError):  # Whatever stays is swept by the next command that writes.
             models.sweep(engine)
-    return {"fit_id": fit_id, "method": method.name, **_worth_showing(build), "seconds": time.monotonic() - started}
+    return {
+        "fit_id": fit_id,
+        "method": method.name,
+        **_worth_showing(build),
+        "seconds": time.monotonic() - started,
+    }
 
 
 def _worth_showing(build: Build) -> dict[str, Any]:
@@ -74,7 +81,9 @@ def forget(engine: Engine, requests: str) -> dict[str, Any]:
     ratings = engine.qualified("ratings")
     nobody = Subquery(f"select user_id, 0 as user_key from {ratings} where false")
     scope = Scope.common(engine.dialect).bind(ratings=ratings, requests=requests)
-    user = engine.scratch(scope.bind(known_users=model.tables["user_profiles"] if model else nobody).select("forgotten"))
+    user = engine.scratch(
+        scope.bind(known_users=model.tables["user_profiles"] if model else nobody).select("forgotten")
+    )
     if not engine.count(user):
         note("Nothing is stored of that user.")
         return {"ratings_removed": 0}

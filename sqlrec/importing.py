@@ -27,7 +27,9 @@ def _nothing_loaded() -> Iterator[None]:
         raise InputError(f"{cause} Nothing was loaded.{line_break}{advice}") from None
 
 
-def load_ratings(engine: Engine, reader: Reader, sources: Sequence[Any], form: Form, discard: bool) -> dict[str, Any]:
+def load_ratings(
+    engine: Engine, reader: Reader, sources: Sequence[Any], form: Form, discard: bool
+) -> dict[str, Any]:
     """Without `discard`, the stored scale and id type hold for the new ratings too."""
     source = read_source(engine)
     loading.require_loadable(engine, source, "ratings")

@@ -30,7 +30,10 @@ def _as_stored(ids: Sequence[Any], stored_type: str) -> tuple[str, list[Any]]:
 def ids(engine: Engine, **columns: Sequence[Any]) -> str:
     """A table of `position` and these id columns. Those named `item...` hold items' ids."""
     user_type, item_type = id_types(engine)
-    typed = {name: _as_stored(each, item_type if name.startswith("item") else user_type) for name, each in columns.items()}
+    typed = {
+        name: _as_stored(each, item_type if name.startswith("item") else user_type)
+        for name, each in columns.items()
+    }
     rows = zip(*(values for _, values in typed.values()), strict=True)
     kinds = {"position": "bigint"} | {name: kind for name, (kind, _) in typed.items()}
     return upload_rows(engine, kinds, [(position, *row) for position, row in enumerate(rows)])
@@ -57,4 +60,6 @@ def pairs(engine: Engine, source: Any, given: Mapping[str, str | None], encoding
 
     with Reader(encoding=encoding) as reader:
         integers = ["int" in kind for kind in id_types(engine)]
-        return engine.upload(reader.pairs(os.fspath(source) if isinstance(source, os.PathLike) else source, given, integers))
+        return engine.upload(
+            reader.pairs(os.fspath(source) if isinstance(source, os.PathLike) else source, given, integers)
+        )

@@ -67,7 +67,9 @@ def _holds_only_the_sample(engine: Engine) -> bool:
 def load_sample(engine: Engine) -> None:
     if _holds_only_the_sample(engine):
         return
-    if read_source(engine).tables or any(engine.count(engine.qualified(name)) for name in ("ratings", "items")):
+    if read_source(engine).tables or any(
+        engine.count(engine.qualified(name)) for name in ("ratings", "items")
+    ):
         raise StateError(
             f"The schema {engine.schema} holds your own data, which the demo leaves alone. "
             "Give it another, such as: sqlrec demo --schema demo"

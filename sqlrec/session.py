@@ -63,7 +63,9 @@ def write_file(path: str | os.PathLike[str], text: str) -> None:
         if target.is_file():
             with target.open("rb") as earlier:
                 if earlier.read(12).endswith(b"DUCK"):
-                    raise InputError(f"{path} is a DuckDB database, so it is left alone. Choose another file.")
+                    raise InputError(
+                        f"{path} is a DuckDB database, so it is left alone. Choose another file."
+                    )
         target.write_text(text, "utf-8", newline="")
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from None

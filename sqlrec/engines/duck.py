@@ -53,6 +53,15 @@ def explained() -> Iterator[None]:
         raise DatabaseError(f"{advice}\n{cause}" if advice else cause) from error
 
 
+def only_reads(sql: str) -> bool:
+    """Whether the statements can run on a database that is open read-only. Broken ones fail there too."""
+    try:
+        kinds = {statement.type.name for statement in duckdb.extract_statements(sql)}
+    except duckdb.Error:
+        return True
+    return kinds <= {"SELECT", "EXPLAIN"}
+
+
 class DuckEngine(Engine):
     dialect = DUCKDB
 
@@ -136,7 +145,9 @@ class DuckEngine(Engine):
 
     def _in_schema(self) -> str:
         literal = self.dialect.literal
-        return f"database_name = {literal(self.catalog)} and lower(schema_name) = lower({literal(self.schema)})"
+        return (
+            f"database_name = {literal(self.catalog)} and lower(schema_name) = lower({literal(self.schema)})"
+        )
 
     def relations(self) -> dict[str, str]:
         listings = (

@@ -171,4 +171,6 @@ def _engine_for(url: str | sqlalchemy.URL) -> sqlalchemy.Engine:
             "The URL is not of the form postgresql://user:password@host:port/database. "
             "In a password, write @ as %40."
         )
-    return sqlalchemy.create_engine(parsed.set(drivername="postgresql+psycopg"), poolclass=sqlalchemy.NullPool)
+    return sqlalchemy.create_engine(
+        parsed.set(drivername="postgresql+psycopg"), poolclass=sqlalchemy.NullPool
+    )

@@ -95,10 +95,14 @@ class SparkEngine(Engine):
             self._hold(table, self._frames[table].union(self._spark.sql(select).localCheckpoint()))
 
     def upload(self, rows: "DuckDBPyRelation") -> str:
-        kinds = (self.dialect.translate(str(kind).lower()).replace("varchar", "string") for kind in rows.types)
+        kinds = (
+            self.dialect.translate(str(kind).lower()).replace("varchar", "string") for kind in rows.types
+        )
         schema = ", ".join(map("{} {}".format, map(self.dialect.quote, rows.columns), kinds))
         with _explained():
-            return self._hold(self._new_scratch_name(), self._spark.createDataFrame(rows.to_arrow_table(), schema))
+            return self._hold(
+                self._new_scratch_name(), self._spark.createDataFrame(rows.to_arrow_table(), schema)
+            )
 
     def _drop_scratch(self, table: str) -> None:
         self._frames.pop(table, None)

@@ -68,7 +68,9 @@ def _maximise(likelihood: Likelihood, mean_ratio: float) -> Estimate:
         step = axes @ (axes.T @ slope / np.abs(bends).clip(1e-14))
         if np.abs(step).max() < _TOLERANCE**0.5 and bends.max() < -_TOLERANCE:
             alpha, beta = shape * np.exp(step)
-            history.append({"alpha": alpha, "beta": beta, "log_likelihood": likelihood(shape * np.exp(step))[0]})
+            history.append(
+                {"alpha": alpha, "beta": beta, "log_likelihood": likelihood(shape * np.exp(step))[0]}
+            )
             return Estimate({"alpha": alpha, "beta": beta}, history)
         step /= max(1.0, np.abs(step).max())
         while likelihood(shape * np.exp(step))[0] < value - 1e-13:

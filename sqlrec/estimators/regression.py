@@ -34,7 +34,9 @@ def non_negative(names: Sequence[str], moments: Moments) -> dict[str, float]:
     return dict(zip(names, nnls(root.T, np.linalg.solve(root, target))[0], strict=True))
 
 
-def regulariser(rows: int, groups: int, variance: float, between_squares: float, squared_sizes: float) -> float:
+def regulariser(
+    rows: int, groups: int, variance: float, between_squares: float, squared_sizes: float
+) -> float:
     """The variance within groups over that between them: what empirical Bayes adds to a group's size."""
     least, most = _REGULARISER_RANGE
     if not 1 < groups < rows:

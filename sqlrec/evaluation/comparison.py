@@ -32,13 +32,20 @@ def compared(engine: Engine, outcomes: Sequence[Outcome]) -> list[dict[str, Any]
                 error, p = _paired(engine, outcome, best, measure)
                 if error and measure == "rmse":  # From squared errors to their root, by the delta method.
                     error /= figures[measure] + best_figures[measure]
-            row |= {measure: figures[measure], f"{measure}_gap": gap, f"{measure}_gap_se": error, f"{measure}_p": p}
+            row |= {
+                measure: figures[measure],
+                f"{measure}_gap": gap,
+                f"{measure}_gap_se": error,
+                f"{measure}_p": p,
+            }
         rows.append(row | {name: figures[name] for name in _ALSO_SHOWN})
     return rows
 
 
 def _paired(engine: Engine, outcome: Outcome, best: Outcome, measure: str) -> tuple[float | None, float]:
     """The standard error of the difference, and the two-sided p-value of Wilcoxon's test."""
-    scope = evaluation_scope(engine).bind(marks=outcome.marks, best_marks=best.marks).with_values(measure=measure)
+    scope = (
+        evaluation_scope(engine).bind(marks=outcome.marks, best_marks=best.marks).with_values(measure=measure)
+    )
     z = engine.fetch(scope.select("signed_ranks"))[0].z or 0
     return engine.fetch(scope.select("difference_error"))[0].standard_error, math.erfc(abs(z) / math.sqrt(2))

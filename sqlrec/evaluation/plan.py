@@ -1,9 +1,9 @@
 """How the ratings are split for an evaluation, and how lists are marked."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Self
 
 from sqlrec.errors import SettingsError
 from sqlrec.settings import Rule, Settings, flag, option
@@ -34,6 +34,12 @@ class Plan(Settings):
         if self.repeats > 1 and not (self.test is self.after is None or self.item_ratings_below):
             raise SettingsError(f"{ways[0]} always splits alike, so --repeats would add nothing.")
 
+    @classmethod
+    def apart_from(cls, options: Mapping[str, Any]) -> tuple[Self, dict[str, Any]]:
+        """The plan in these options, and the options that are left."""
+        own = {each.name for each in fields(cls)}
+        return cls.taken_from(options), {name: value for name, value in options.items() if name not in own}
+
     def given_counts(self) -> list[int]:
         counts = self.given if isinstance(self.given, list | tuple) else str(self.given).split(",")
         return list(dict.fromkeys(Rule(int, at_least=1).check("given", count) for count in counts))
@@ -45,7 +51,9 @@ class Plan(Settings):
             is_epoch = text.isdigit() and len(text) > len("20240131")
             moment = datetime.fromtimestamp(int(text), UTC) if is_epoch else datetime.fromisoformat(text)
         except (ValueError, OverflowError, OSError):
-            raise SettingsError(f"--after takes a time such as 2024-01-31, or epoch seconds; not {text!r}.") from None
+            raise SettingsError(
+                f"--after takes a time such as 2024-01-31, or epoch seconds; not {text!r}."
+            ) from None
         return str(moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment)
 
     def seeds(self) -> Iterable[int]:

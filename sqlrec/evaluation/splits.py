@@ -37,12 +37,16 @@ def splits_of(engine: Engine, ratings: str, plan: Plan, purpose: str = "test") -
     elif plan.after is not None:
         cuts = [scope.alias(marked="time_marked").with_values(after=plan.cut_time())]
     elif plan.given is not None:
-        cuts = [scope.alias(marked="user_marked").with_values(train_users=_train_users(engine, ratings, plan))]
+        cuts = [
+            scope.alias(marked="user_marked").with_values(train_users=_train_users(engine, ratings, plan))
+        ]
     else:
         folds = plan.folds or DEFAULT_FOLDS
         bounds = [share_of_draws(fold / folds) for fold in range(folds + 1)]
         scope = scope.alias(marked="fold_marked")
-        cuts = [scope.with_values(fold_start=bounds[fold], fold_end=bounds[fold + 1]) for fold in range(folds)]
+        cuts = [
+            scope.with_values(fold_start=bounds[fold], fold_end=bounds[fold + 1]) for fold in range(folds)
+        ]
     salted = (cut.with_values(salt=f"{purpose} {seed}:") for seed in plan.seeds() for cut in cuts)
     return [partial(_split, engine, cut, plan) for cut in salted]
 

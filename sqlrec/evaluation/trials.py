@@ -62,7 +62,11 @@ def errors_of(models: Sequence[Model], hidden: str) -> list[Scope]:
 
 
 def run_trials(
-    engine: Engine, methods: Sequence[Method], splits: Sequence[Callable[[], Split]], plan: Plan, share: bool = False
+    engine: Engine,
+    methods: Sequence[Method],
+    splits: Sequence[Callable[[], Split]],
+    plan: Plan,
+    share: bool = False,
 ) -> list[Outcome]:
     """With `share`, settings that need the same fit get one between them, and split its time evenly."""
     nothing = evaluation_scope(engine).select("no_marks")
@@ -78,13 +82,18 @@ def run_trials(
                 examiner = _Examiner(engine, plan, number, _ranks_by_prediction(methods))
                 for group in tracked(groups, "Trying setting"):
                     with engine.scratch_space():
-                        examiner.examine(split, {given: [each[place] for place in group] for given, each in outcomes.items()})
+                        examiner.examine(
+                            split,
+                            {given: [each[place] for place in group] for given, each in outcomes.items()},
+                        )
     return [outcome for each in outcomes.values() for outcome in each]
 
 
 def _sharing(methods: Sequence[Method]) -> list[list[int]]:
     """The methods' places in groups, each led by one whose fit serves the rest."""
-    serves = [[place for place, other in enumerate(methods) if host.can_answer_for(other)] for host in methods]
+    serves = [
+        [place for place, other in enumerate(methods) if host.can_answer_for(other)] for host in methods
+    ]
     groups: list[list[int]] = []
     placed: set[int] = set()
     for host in sorted(range(len(methods)), key=lambda host: -len(serves[host])):
@@ -95,7 +104,9 @@ def _sharing(methods: Sequence[Method]) -> list[list[int]]:
 
 
 def _ranks_by_prediction(methods: Sequence[Method]) -> bool:
-    return any((each.default_ranker if each.ranker == "auto" else each.ranker) == "prediction" for each in methods)
+    return any(
+        (each.default_ranker if each.ranker == "auto" else each.ranker) == "prediction" for each in methods
+    )
 
 
 @dataclass(frozen=True)
@@ -117,7 +128,9 @@ class _Examiner:
             seconds = (fit_seconds + time.monotonic() - started) / len(sitting)
             for outcome, model, scope in zip(sitting, models, scopes, strict=True):
                 with self.engine.scratch_space():
-                    scope = scope.bind(**self._list_marks(model, exam, outcome)).with_values(split=self.split_number)
+                    scope = scope.bind(**self._list_marks(model, exam, outcome)).with_values(
+                        split=self.split_number
+                    )
                     self.engine.extend_scratch(outcome.marks, scope.select("user_marks"))
                 outcome.seconds.append(seconds)
 
@@ -138,9 +151,13 @@ class _Examiner:
         users = self.engine.scratch(scope.with_values(**marking).select("ranked_users"))
         batch, asked = model.batch(users), self.engine.count(users)
         if asked == most and not self.plan.ranked_users:
-            note(f"Ranking by prediction is slow, so the lists of {most:,} users are marked. See --ranked-users.")
+            note(
+                f"Ranking by prediction is slow, so the lists of {most:,} users are marked. See --ranked-users."
+            )
         if asked > batch.size:
-            note("Some test users have no training ratings. They get no list, and score 0 in the ranking figures.")
+            note(
+                "Some test users have no training ratings. They get no list, and score 0 in the ranking figures."
+            )
 
         scope = listing(batch.scope, self.plan.n)
         listed = top_lists(batch, scope)

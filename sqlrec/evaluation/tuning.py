@@ -22,7 +22,9 @@ def candidates(start: Method, grid: Mapping[str, Sequence[Any]]) -> list[Method]
     return list(dict.fromkeys([start, *(method_named(start.name, settings | each) for each in combinations)]))
 
 
-def tuned(engine: Engine, ratings: str, methods: Sequence[Method], plan: Plan, measure: str) -> list[dict[str, Any]]:
+def tuned(
+    engine: Engine, ratings: str, methods: Sequence[Method], plan: Plan, measure: str
+) -> list[dict[str, Any]]:
     """One row for each method, the winner first. Only it and the start meet the test ratings."""
     if measure == "ndcg" and not plan.n:
         raise SettingsError("--metric ndcg needs lists, so -n cannot be 0.")
@@ -34,11 +36,14 @@ def tuned(engine: Engine, ratings: str, methods: Sequence[Method], plan: Plan, m
     )
     # One split for each repeat: settings are told apart by their differences, which vary little.
     splits = [
-        splits_of(engine, held_back.training, replace(validation, seed=seed), "validation")[0] for seed in plan.seeds()
+        splits_of(engine, held_back.training, replace(validation, seed=seed), "validation")[0]
+        for seed in plan.seeds()
     ]
     inform(f"Trying {counted(len(methods), 'setting')} on validation ratings")
     tried = run_trials(engine, methods, splits, validation, share=True)
-    ranked = sorted(((each.method, each.figures(engine)) for each in tried), key=lambda each: loss(each[1], measure))
+    ranked = sorted(
+        ((each.method, each.figures(engine)) for each in tried), key=lambda each: loss(each[1], measure)
+    )
     finalists = list(dict.fromkeys([ranked[0][0], methods[0]]))
     final = run_trials(engine, finalists, [lambda: held_back], plan, share=True)
     tested = {outcome.method: outcome.figures(engine) for outcome in final}

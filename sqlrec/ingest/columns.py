@@ -16,14 +16,57 @@ def _with_ids(words: str) -> list[str]:
 
 # The likeliest name first, as `_plain` leaves it.
 _USUAL_NAMES = {
-    "user": [*_with_ids("user customer member reviewer rater visitor client account person"), "uid", "username"],
+    "user": [
+        *_with_ids("user customer member reviewer rater visitor client account person"),
+        "uid",
+        "username",
+    ],
     "item": [
         *_with_ids("item movie product book film article song track game business anime joke artist"),
         *("isbn", "sku", "asin", "iid"),
     ],
-    "rating": ["rating", "bookrating", "movierating", "userrating", "ratings", "stars", "starrating", "score", "overall", "rate", "vote", "grade"],
-    "time": ["ratedat", "timestamp", "time", "datetime", "date", "ratingdate", "reviewdate", "reviewedat", "unixreviewtime", "createdat", "updatedat", "eventtime", "ts", "when"],
-    "title": ["title", "booktitle", "movietitle", "itemtitle", "producttitle", "name", "itemname", "productname", "moviename", "label"],
+    "rating": [
+        "rating",
+        "bookrating",
+        "movierating",
+        "userrating",
+        "ratings",
+        "stars",
+        "starrating",
+        "score",
+        "overall",
+        "rate",
+        "vote",
+        "grade",
+    ],
+    "time": [
+        "ratedat",
+        "timestamp",
+        "time",
+        "datetime",
+        "date",
+        "ratingdate",
+        "reviewdate",
+        "reviewedat",
+        "unixreviewtime",
+        "createdat",
+        "updatedat",
+        "eventtime",
+        "ts",
+        "when",
+    ],
+    "title": [
+        "title",
+        "booktitle",
+        "movietitle",
+        "itemtitle",
+        "producttitle",
+        "name",
+        "itemname",
+        "productname",
+        "moviename",
+        "label",
+    ],
 }
 
 
@@ -56,10 +99,8 @@ class Roles:
                     break
         return found
 
-    def in_header(self, header: Sequence[str], given: Given, label: str, if_present: bool = False) -> dict[str, int]:
-        """Each role's place. `if_present` takes the given names as hints, which may be absent."""
-        if if_present:
-            given = {role: name for role, name in given.items() if name in header}
+    def in_header(self, header: Sequence[str], given: Given, label: str) -> dict[str, int]:
+        """Each role's place."""
         listed = ", ".join(name or '""' for name in header[:30])
         found = self.recognised(header, given)
         for role, wanted in given.items():
@@ -70,7 +111,9 @@ class Roles:
                 raise InputError(f"{label} has no column {wanted!r} for --{role}. Its columns are: {listed}.")
         for role, place in found.items():
             if not given.get(role) and [_plain(name) for name in header].count(_plain(header[place])) > 1:
-                raise InputError(f"{label} has two columns named {header[place]!r}. Choose one with --{role} NUMBER.")
+                raise InputError(
+                    f"{label} has two columns named {header[place]!r}. Choose one with --{role} NUMBER."
+                )
 
         missing = [role for role in self.required if role not in found]
         if self.optional == ("title",) and "title" not in found:
@@ -91,7 +134,9 @@ class Roles:
 
 def position(wanted: str, role: str, width: int, label: str) -> int:
     if not wanted.isdigit():
-        raise InputError(f"{label} has no header that names {wanted!r}. Give --{role} the column's number, from 1.")
+        raise InputError(
+            f"{label} has no header that names {wanted!r}. Give --{role} the column's number, from 1."
+        )
     if not 1 <= int(wanted) <= width:
         raise InputError(f"{label} has {width} columns, so --{role} {wanted} is not one of them.")
     return int(wanted) - 1

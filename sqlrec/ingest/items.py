@@ -27,7 +27,9 @@ def read_items(reader: Reader, source: Any, given: Given, integer_ids: bool) -> 
         raise InputError(f"{sheet.label}: there are no items in it.")
 
     item = """trim(item, e' \\t')""" + ("::bigint" if integer_ids else "")
-    if repeated := reader.run(f"delete from cells where line not in (select max(line) from cells group by {item})")[0][0]:
+    if repeated := reader.run(
+        f"delete from cells where line not in (select max(line) from cells group by {item})"
+    )[0][0]:
         note(f"{counted(repeated, 'row')} gave an item that a later row gives again; the last one counts.")
     columns = [f"{item}::varchar as item_id"]
     if "title" in layout.places:
@@ -36,7 +38,9 @@ def read_items(reader: Reader, source: Any, given: Given, integer_ids: bool) -> 
         note("No column holds titles. If one does, name it with --title.")
     for place, name in others.items():
         text = f"nullif(trim(c{place}), '')"
-        kind = reader.run(reader.scope.bind(texts=f"(select {text} as text from cells)").select("column_type"))[0][0]
+        kind = reader.run(
+            reader.scope.bind(texts=f"(select {text} as text from cells)").select("column_type")
+        )[0][0]
         columns.append(f"cast({text} as {kind}) as {DUCKDB.quote(name)}")
     return reader.local.table("cells").select(", ".join(columns))
 

@@ -46,7 +46,8 @@ def find_layout(sheet: Sheet, roles: Roles, given: Given) -> Layout:
     header, below = rows[at][: filled_width(rows[at])], rows[at + 1 :]
     # R's write.table leaves the column of row numbers out of the header altogether.
     if len(below) > 1 and all(
-        filled_width(cells) == len(header) + 1 and cells[0] == str(number) for number, cells in enumerate(below, 1)
+        filled_width(cells) == len(header) + 1 and cells[0] == str(number)
+        for number, cells in enumerate(below, 1)
     ):
         header = ["", *header]
     header = ["" if re.fullmatch(r"Unnamed: \d+|__index_level_0__", name) else name for name in header]
@@ -56,7 +57,9 @@ def find_layout(sheet: Sheet, roles: Roles, given: Given) -> Layout:
 def _header_row(rows: Sequence[list[str]], roles: Roles, given: Given) -> int | None:
     named = [len(roles.recognised(cells, given)) for cells in rows]
     best = named.index(max(named))
-    full_of_data = [sum(map(bool, cells)) >= len(rows[best]) > 2 and any(map(is_number, cells)) for cells in rows]
+    full_of_data = [
+        sum(map(bool, cells)) >= len(rows[best]) > 2 and any(map(is_number, cells)) for cells in rows
+    ]
     if named[best] >= 2 and not any(full_of_data[:best]):
         return best
     first = rows_of_title(rows)
@@ -64,7 +67,8 @@ def _header_row(rows: Sequence[list[str]], roles: Roles, given: Given) -> int | 
     if any(map(is_number, words)):
         return None
     over_numbers = below and any(
-        word and all(place < len(cells) and is_number(cells[place]) for cells in below) for place, word in enumerate(words)
+        word and all(place < len(cells) and is_number(cells[place]) for cells in below)
+        for place, word in enumerate(words)
     )
     return first if named[first] or over_numbers else None
 

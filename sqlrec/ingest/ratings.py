@@ -40,9 +40,13 @@ class Ratings:
 
 
 def read_ratings(reader: Reader, sources: Sequence[Any], form: Form) -> Ratings:
-    reader.run("create table missing_values as select unnest(cast(? as varchar[])) as text", [list(form.missing)])
+    reader.run(
+        "create table missing_values as select unnest(cast(? as varchar[])) as text", [list(form.missing)]
+    )
     low, high = form.scale or (-1e15, 1e15)
-    scope = reader.scope.bind(missing_values="missing_values", parsed="parsed", accepted="accepted").with_values(
+    scope = reader.scope.bind(
+        missing_values="missing_values", parsed="parsed", accepted="accepted"
+    ).with_values(
         implicit=form.implicit,
         decimal=form.decimal or "",
         time_format=form.time_format or "",
@@ -60,7 +64,9 @@ def read_ratings(reader: Reader, sources: Sequence[Any], form: Form) -> Ratings:
         for role in ("user", "item"):
             reader.require_ids(sheet, role, form.id_type == "integer")
         _require_values(reader, scope, sheet, form)
-        select = scope.with_values(file=len(sheets) - 1, day_first=_day_comes_first(reader, scope, sheet)).select("accepted")
+        select = scope.with_values(
+            file=len(sheets) - 1, day_first=_day_comes_first(reader, scope, sheet)
+        ).select("accepted")
         reader.run(f"{'insert into accepted' if len(sheets) > 1 else 'create table accepted as'} {select}")
 
     accepted = reader.run("select count(*) from accepted")[0][0]
@@ -74,7 +80,9 @@ def read_ratings(reader: Reader, sources: Sequence[Any], form: Form) -> Ratings:
             "again. Choose what counts with --duplicates last, first, mean or sum."
         )
     kind = "bigint" if form.id_type == "integer" else "varchar"
-    rows = reader.local.table("one_per_pair").select(f"user_id::{kind} as user_id, item_id::{kind} as item_id, rating, rated_at")
+    rows = reader.local.table("one_per_pair").select(
+        f"user_id::{kind} as user_id, item_id::{kind} as item_id, rating, rated_at"
+    )
     return Ratings(rows, pairs, skipped, accepted - pairs)
 
 
@@ -92,7 +100,9 @@ def _require_values(reader: Reader, scope: Scope, sheet: Sheet, form: Form) -> N
     for bad in reader.run(scope.select("first_bad_value")):
         rating = (bad.rating_text or "")[:80]
         low, high = form.scale or (-1e15, 1e15)
-        skip = f"Correct it, or pass --missing {rating if rating.isalnum() else repr(rating)} to skip such rows."
+        skip = (
+            f"Correct it, or pass --missing {rating if rating.isalnum() else repr(rating)} to skip such rows."
+        )
         raise InputError(
             f"{sheet.place(bad.line)}: "
             + {

@@ -28,7 +28,9 @@ LONGEST_ID = 1000
 
 
 class Reader:
-    def __init__(self, encoding: str = "utf-8", separator: str | None = None, sheet: str | None = None) -> None:
+    def __init__(
+        self, encoding: str = "utf-8", separator: str | None = None, sheet: str | None = None
+    ) -> None:
         self._encoding, self._sheet_name = encoding, sheet
         self._separator = {"\\t": "\t", "tab": "\t", "space": " "}.get(separator or "", separator)
         if separator and set(separator) & set('"\r\n'):
@@ -72,14 +74,18 @@ class Reader:
             return self._worksheet(workbook_sheets(path, label), label, roles)
         if suffix in (".jsonl", ".ndjson", ".json"):
             return json_sheet(path, label, self._encoding)
-        return Sheet(label, text_rows(path, label, self._encoding, self._separator, max(len(roles.required), 2)))
+        return Sheet(
+            label, text_rows(path, label, self._encoding, self._separator, max(len(roles.required), 2))
+        )
 
     def _frame(self, frame: Any) -> Sheet:
         try:
             self.local.register("frame", frame)
             return table_sheet("the data frame", self.local.table("frame"))
         except duckdb.Error:
-            raise InputError(f"Give a path, or a pandas, Polars or Arrow table; not {type(frame).__name__}.") from None
+            raise InputError(
+                f"Give a path, or a pandas, Polars or Arrow table; not {type(frame).__name__}."
+            ) from None
 
     def _worksheet(self, sheets: dict[str, Sheet], label: str, roles: Roles) -> Sheet:
         if self._sheet_name in sheets:
@@ -87,10 +93,13 @@ class Reader:
         fitting = [
             sheet
             for sheet in sheets.values()
-            if len(sheets) == 1 or any(set(roles.required) <= roles.recognised(cells, {}).keys() for _, cells in sheet.head)
+            if len(sheets) == 1
+            or any(set(roles.required) <= roles.recognised(cells, {}).keys() for _, cells in sheet.head)
         ]
         if self._sheet_name or len(fitting) != 1:
-            raise InputError(f"{label} has data in these sheets: {', '.join(sheets) or 'none'}. Choose one with --sheet.")
+            raise InputError(
+                f"{label} has data in these sheets: {', '.join(sheets) or 'none'}. Choose one with --sheet."
+            )
         return fitting[0]
 
     def stage_roles(self, sheet: Sheet, roles: Roles, given: Given, names: Sequence[str]) -> None:
@@ -105,15 +114,21 @@ class Reader:
             inform(f"{sheet.label}: passed over {counted(titles, 'row')} above the data")
         return layout
 
-    def stage(self, sheet: Sheet, layout: Layout, places: dict[str, int | None], ragged: bool = False) -> None:
+    def stage(
+        self, sheet: Sheet, layout: Layout, places: dict[str, int | None], ragged: bool = False
+    ) -> None:
         if sheet.table is None:
             self.stage_rows(list(places), _picked(sheet, layout, list(places.values()), ragged))
             return
-        columns = (f"{'null::varchar' if place is None else f'c{place}'} as {name}" for name, place in places.items())
+        columns = (
+            f"{'null::varchar' if place is None else f'c{place}'} as {name}" for name, place in places.items()
+        )
         filled = " or ".join(f"{column} <> ''" for column in sheet.table.columns)
         with explained():
             self.local.execute("drop table if exists cells")
-            sheet.table.select("row_number() over () as line, *").filter(filled).select(f"line, {', '.join(columns)}").create("cells")
+            sheet.table.select("row_number() over () as line, *").filter(filled).select(
+                f"line, {', '.join(columns)}"
+            ).create("cells")
 
     def stage_rows(self, names: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         path = Path(self._folder.name, "cells.csv")
@@ -138,12 +153,17 @@ class Reader:
         for role, stored_as_integer in zip(PAIRS.required, integers, strict=True):
             self.require_ids(sheet, role)
             text = f"""trim("{role}", e' \\t')"""
-            whole = stored_as_integer and self.run(rf"select bool_and({text} ~ '[+-]?\d{{1,18}}') from cells")[0][0]
+            whole = (
+                stored_as_integer
+                and self.run(rf"select bool_and({text} ~ '[+-]?\d{{1,18}}') from cells")[0][0]
+            )
             columns.append(f"cast({text} as {'bigint' if whole else 'varchar'}) as {role}_id")
         return self.local.table("cells").select(", ".join(columns))
 
 
-def _picked(sheet: Sheet, layout: Layout, places: Sequence[int | None], ragged: bool) -> Iterator[Sequence[object]]:
+def _picked(
+    sheet: Sheet, layout: Layout, places: Sequence[int | None], ragged: bool
+) -> Iterator[Sequence[object]]:
     """The wanted cells of each data row. A row of another width may have slipped, so it is an error."""
     width = layout.width
     pick = itemgetter(-1, *(-2 if place is None else place for place in places))

@@ -30,7 +30,9 @@ class Sheet:
 
     def __post_init__(self) -> None:
         filled = ((number, cells) for number, cells in self.rows if "".join(cells).strip())
-        self.head = [(number, [cell.strip() for cell in cells]) for number, cells in islice(filled, _HEAD_ROWS)]
+        self.head = [
+            (number, [cell.strip() for cell in cells]) for number, cells in islice(filled, _HEAD_ROWS)
+        ]
         self.rows = chain(self.head, filled)
         for number, cells in self.head:
             if len(cells) > MOST_COLUMNS:
@@ -72,7 +74,9 @@ def workbook_sheets(path: Path, label: str) -> dict[str, Sheet]:
 
     try:
         book = CalamineWorkbook.from_path(path)
-        grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+        grids = {
+            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names
+        }
     except (CalamineError, OSError) as error:
         raise InputError(f"{label} cannot be read as a workbook: {error}.") from None
     return {
@@ -92,14 +96,18 @@ def json_sheet(path: Path, label: str, encoding: str) -> Sheet:
             return json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
         except (json.JSONDecodeError, RecursionError) as error:
             line = first_line + getattr(error, "lineno", 1) - 1
-            raise InputError(f"{label}, line {line}: this is not JSON ({getattr(error, 'msg', 'too deep')}).") from None
+            raise InputError(
+                f"{label}, line {line}: this is not JSON ({getattr(error, 'msg', 'too deep')})."
+            ) from None
 
     def records() -> Iterator[tuple[int, dict[str, Any]]]:
         lines = lines_of(path, label, encoding)
         numbered = (
             enumerate(parsed("".join(lines), 1), 1)
             if is_array
-            else ((number, parsed(line.strip(), number)) for number, line in enumerate(lines, 1) if line.strip())
+            else (
+                (number, parsed(line.strip(), number)) for number, line in enumerate(lines, 1) if line.strip()
+            )
         )
         for number, record in numbered:
             if not isinstance(record, dict):

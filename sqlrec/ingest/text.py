@@ -31,7 +31,9 @@ def lines_of(path: Path, label: str, encoding: str) -> Iterator[str]:
                 if _NOT_TEXT.search(line):
                     raise InputError(f"{label}, line {number}: these bytes are not {encoding} text. {advice}")
                 if len(line) > LONGEST_LINE:
-                    raise InputError(f"{label}, line {number}: longer than the limit of {LONGEST_LINE:,} characters.")
+                    raise InputError(
+                        f"{label}, line {number}: longer than the limit of {LONGEST_LINE:,} characters."
+                    )
                 yield line.removeprefix("\ufeff")
     except (UnicodeError, LookupError) as error:
         raise InputError(f"{label} cannot be read as {encoding} text ({error}). {advice}") from None
@@ -39,11 +41,15 @@ def lines_of(path: Path, label: str, encoding: str) -> Iterator[str]:
         raise InputError(f"{label} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
 
 
-def text_rows(path: Path, label: str, encoding: str, separator: str | None, fewest_cells: int) -> Iterator[NumberedRow]:
+def text_rows(
+    path: Path, label: str, encoding: str, separator: str | None, fewest_cells: int
+) -> Iterator[NumberedRow]:
     def lines() -> Iterator[str]:
         return lines_of(path, label, encoding)
 
-    separator = separator or _separator_of(list(islice(filter(str.strip, lines()), _SAMPLED_LINES)), fewest_cells)
+    separator = separator or _separator_of(
+        list(islice(filter(str.strip, lines()), _SAMPLED_LINES)), fewest_cells
+    )
     # Spreadsheets double a quote, database dumps escape it, and tab or pipe files often mean nothing by it.
     conventions: list[dict[str, Any]] = [{}, {"escapechar": "\\"}]
     if separator not in ",;":
@@ -90,7 +96,9 @@ def _separator_of(sample: list[str], fewest_cells: int) -> str:
             widths = [len(cells) for cells in _reader(sample, separator)]
         except csv.Error:
             widths = []
-        width, lines = max(Counter(reversed([w for w in widths if w > 1])).items(), key=lambda seen: seen[1], default=(0, 0))
+        width, lines = max(
+            Counter(reversed([w for w in widths if w > 1])).items(), key=lambda seen: seen[1], default=(0, 0)
+        )
         share = lines / max(len(widths), 1)
         # Titles and times hold spaces, so spaces separate only where nothing else does.
         return width >= fewest_cells and share >= 0.3, separator != " " and share >= 0.3, round(share, 1)

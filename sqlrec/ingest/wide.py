@@ -34,13 +34,23 @@ def wide_cells(sheet: Sheet, user_column: str | None, missing: Collection[str]) 
         if row < 1:
             continue
         if not filled_width(cells) <= start + len(items) <= len(cells):
-            raise InputError(f"{sheet.place(line)}: found {len(cells)} cells where {start + len(items)} were expected.")
+            raise InputError(
+                f"{sheet.place(line)}: found {len(cells)} cells where {start + len(items)} were expected."
+            )
         user = cells[0] if first_column == "users' ids" else row
-        yield from ([line, user, item, cell, ""] for item, cell in zip(items, cells[start:], strict=False) if cell.strip())
+        yield from (
+            [line, user, item, cell, ""]
+            for item, cell in zip(items, cells[start:], strict=False)
+            if cell.strip()
+        )
 
 
 def _first_column(
-    sheet: Sheet, header: list[str] | None, rows: list[list[str]], user_column: str | None, missing: Collection[str]
+    sheet: Sheet,
+    header: list[str] | None,
+    rows: list[list[str]],
+    user_column: str | None,
+    missing: Collection[str],
 ) -> str:
     if user_column:
         if user_column not in ("0", "1", *(header or [])[:1]):

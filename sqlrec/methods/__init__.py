@@ -13,12 +13,14 @@ from sqlrec.methods.knn import Ebcr, Knn
 from sqlrec.methods.relevance import ItemRelevance, Unified, UserRelevance
 from sqlrec.settings import flag
 
-__all__ = ["DEFAULT_METHOD", "METHODS", "Method", "method_named", "method_written"]
+__all__ = ["DEFAULT_METHOD", "METHODS", "OPTION_NAMES", "Method", "method_named", "method_written"]
 
 METHODS: dict[str, type[Method]] = {
-    method.name: method for method in (Blend, Baseline, Knn, Ebcr, UserRelevance, ItemRelevance, Unified, Fusion)
+    method.name: method
+    for method in (Blend, Baseline, Knn, Ebcr, UserRelevance, ItemRelevance, Unified, Fusion)
 }
 DEFAULT_METHOD = Blend.name
+OPTION_NAMES = list(dict.fromkeys(name for method in METHODS.values() for name in method.rules()))
 
 
 def method_named(name: str, options: Mapping[str, Any]) -> Method:
@@ -37,5 +39,9 @@ def method_written(text: str) -> Method:
         name, *rest = [part for word in shlex.split(text) for part in word.split("=", 1)]
         written = dict(zip(rest[::2], rest[1::2], strict=True))
     except ValueError:
-        raise SettingsError(f'Write a method as its name and its options, such as "ebcr --k 40"; not {text!r}.') from None
-    return method_named(name, {option.lstrip("-").replace("-", "_"): value for option, value in written.items()})
+        raise SettingsError(
+            f'Write a method as its name and its options, such as "ebcr --k 40"; not {text!r}.'
+        ) from None
+    return method_named(
+        name, {option.lstrip("-").replace("-", "_"): value for option, value in written.items()}
+    )

@@ -43,7 +43,9 @@ class Method(Settings):
     min_overlap: int | None = option(
         None, int, "Raters that two items must share to be linked by blend or a ranker.", at_least=1
     )
-    store_top: int = option(0, int, "Store this many places of every list in top_recommendations.", at_least=0)
+    store_top: int = option(
+        0, int, "Store this many places of every list in top_recommendations.", at_least=0
+    )
     max_pair_work: float | None = option(
         None, float, "Refuse a fit whose pair pass would join more rows than this.", above=0
     )
@@ -95,7 +97,9 @@ class Method(Settings):
         """The name, and the options that differ from its defaults, as a command line has them."""
         defaults = type(self)().settings()
         changed = {name: value for name, value in self.settings().items() if value != defaults[name]}
-        return " ".join([self.name, *(f"{flag(name)} {str(value).removesuffix('.0')}" for name, value in changed.items())])
+        return " ".join(
+            [self.name, *(f"{flag(name)} {str(value).removesuffix('.0')}" for name, value in changed.items())]
+        )
 
     def values(self, parameters: Parameters) -> dict[str, Any]:
         values: dict[str, Any] = {

@@ -14,7 +14,9 @@ class Fusion(Neighbourhoods):
     folder = "4_methods/fusion"
     grid: ClassVar[Mapping[str, tuple[Any, ...]]] = {"user_share": (0.3, 0.7), "smoothing": (0.3, 0.7)}
 
-    user_share: float = option(0.7, float, "Lambda: similar users against similar items.", at_least=0, at_most=1)
+    user_share: float = option(
+        0.7, float, "Lambda: similar users against similar items.", at_least=0, at_most=1
+    )
     smoothing: float = option(0.7, float, "Delta: the share of both-similar ratings.", at_least=0, at_most=1)
 
     def constants(self, values: Mapping[str, Any]) -> dict[str, Any]:

@@ -28,11 +28,16 @@ def _k_option(default: int) -> Any:
 class Knn(Method):
     name = "knn"
     folder = "4_methods/knn"
-    grid: ClassVar[Mapping[str, tuple[Any, ...]]] = {"k": (20, 40, 80), "adjust": ("ebcr", "significance", "shrink")}
+    grid: ClassVar[Mapping[str, tuple[Any, ...]]] = {
+        "k": (20, 40, 80),
+        "adjust": ("ebcr", "significance", "shrink"),
+    }
 
     orientation: str = option("user", ("user", "item"), "Whether neighbours are users or items.")
     normalise: str = option("zscore", ("none", "mean", "zscore", "baseline"), "What is taken out of ratings.")
-    similarity: str = option("cosine", ("cosine", "msd", "pearson", "norm-pearson"), "How co-ratings compare.")
+    similarity: str = option(
+        "cosine", ("cosine", "msd", "pearson", "norm-pearson"), "How co-ratings compare."
+    )
     adjust: str = _adjust_option("none")
     k: int = _k_option(40)
     neutral: float = option(0.5, float, "A z-score within this of 0 is a neutral taste.", at_least=0)
@@ -40,7 +45,9 @@ class Knn(Method):
     shrinkage: float = option(100.0, float, "The overlap at which shrink halves a similarity.", at_least=0)
     pseudocount: float = option(1.0, float, "What laplace adds to each count.", at_least=0)
     prior: str = option("beta", ("beta", "beta-binomial"), "How EBCR's prior is fitted.")
-    prior_overlap: int = option(20, int, "The beta prior uses pairs with more co-ratings than this.", at_least=0)
+    prior_overlap: int = option(
+        20, int, "The beta prior uses pairs with more co-ratings than this.", at_least=0
+    )
     max_raters: int = pairs.max_raters_option(0)
 
     def __post_init__(self) -> None:
@@ -78,7 +85,9 @@ class Knn(Method):
 
     def answer_time_options(self) -> set[str]:
         of_similarity = {"similarity", "adjust", "threshold", "shrinkage", "pseudocount"}
-        return super().answer_time_options() | {"k"} | (of_similarity if self.orientation == "user" else set())
+        return (
+            super().answer_time_options() | {"k"} | (of_similarity if self.orientation == "user" else set())
+        )
 
     def can_answer_for(self, other: Method) -> bool:
         has_prior_if_needed = self.adjust == "ebcr" or other.settings().get("adjust") != "ebcr"

@@ -16,7 +16,12 @@ from sqlrec.pipeline.scope import Scope, Source, Subquery
 
 # The tables that a refresh patches, and the column that ties their rows to a user. `scores` is what
 # later refreshes compare with, so where there are no transactions it must be written last.
-PER_USER_TABLES = {"user_links": "subject", "top_lists": "user_id", "user_profiles": "user_id", "scores": "user_id"}
+PER_USER_TABLES = {
+    "user_links": "subject",
+    "top_lists": "user_id",
+    "user_profiles": "user_id",
+    "scores": "user_id",
+}
 
 
 def run_steps(build: Build, method: Method, scale: Scale | None) -> None:
@@ -25,7 +30,9 @@ def run_steps(build: Build, method: Method, scale: Scale | None) -> None:
     build.estimate(lambda build: build.row("pair_work"))
     values = build.scope.values
     if build.estimating:
-        pairs.require_reachable(build, {*method.sides(), *(["item"] if values["ranker"] != "prediction" else [])})
+        pairs.require_reachable(
+            build, {*method.sides(), *(["item"] if values["ranker"] != "prediction" else [])}
+        )
         if not values["deviation"]:
             note("Every rating is the same, so ratings carry no signal. Lists come from who chose what.")
         if values["max_raters"]:
@@ -71,7 +78,9 @@ class Model:
         profile_users(patch, scope.bind(training=training))
         self.method.link_users(patch, self.patched(changed, patch.tables).scope().bind(chosen=changed))
         if self.method.store_top:
-            patch.store("top_lists", self.patched(changed, patch.tables).with_tables(ratings=training).stored_lists())
+            patch.store(
+                "top_lists", self.patched(changed, patch.tables).with_tables(ratings=training).stored_lists()
+            )
         return patch.tables
 
     def patched(self, changed: str, patches: Mapping[str, Source]) -> "Model":
@@ -80,7 +89,9 @@ class Model:
         return self.with_tables(
             **{
                 name: Subquery(
-                    replaced(str(self.tables[name]), f"select * from {patch}", (changed, PER_USER_TABLES[name]))
+                    replaced(
+                        str(self.tables[name]), f"select * from {patch}", (changed, PER_USER_TABLES[name])
+                    )
                 )
                 for name, patch in patches.items()
             }

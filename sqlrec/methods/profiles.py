@@ -1,12 +1,24 @@
 """The steps that every method starts with: totals, keys, the baseline, and normalised ratings."""
 
-from sqlrec.errors import StateError
+from collections.abc import Sequence
+
+from sqlrec.errors import SettingsError, StateError
 from sqlrec.pipeline.build import Build
 from sqlrec.pipeline.scope import Scope
+from sqlrec.settings import Rule
 
 Scale = tuple[float, float]
 
 _SWEEPS = 10
+
+
+def checked_scale(scale: Sequence[float] | None) -> Scale | None:
+    if scale is None:
+        return None
+    ends = [Rule(float).check("scale", end) for end in scale]
+    if len(ends) != 2 or ends[0] >= ends[1]:
+        raise SettingsError("--scale takes the lowest rating and then the highest, such as 1 5.")
+    return ends[0], ends[1]
 
 
 def build_profiles(build: Build, scale: Scale | None) -> None:

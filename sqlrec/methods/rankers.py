@@ -77,7 +77,9 @@ class _Gram:
 
     def add(self, block: Scope) -> None:
         entries = self._engine.arrays(block.select("gram"))
-        self._matrix[entries["row_index"].astype(int), entries["column_index"].astype(int)] = entries["overlap"]
+        self._matrix[entries["row_index"].astype(int), entries["column_index"].astype(int)] = entries[
+            "overlap"
+        ]
 
     def solve(self) -> str:
         from sqlrec.estimators.ease import ease_weights

@@ -87,7 +87,9 @@ class Unified(Neighbourhoods):
     def _with_em_pools(self, build: Build) -> Scope:
         """Gather each sampled rating's pool once; every pass then only reweighs it."""
         scope = build.scope.using(self.folder, f"{self.folder}/em").with_values(sample_size=_EM_SAMPLE)
-        scope = scope.bind(**{f"{side}_distances": facing(scope, side).subquery("distances") for side in SIDES})
+        scope = scope.bind(
+            **{f"{side}_distances": facing(scope, side).subquery("distances") for side in SIDES}
+        )
         for name in ("levelled", "em_sample"):
             scope = scope.bind(**{name: build.scratch(name, scope)})
         size = max(build.engine.block_rows(scope.values["ratings"]) // self.neighbours, 1)

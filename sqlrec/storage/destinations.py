@@ -15,7 +15,9 @@ class Destination:
         parts = with_schema(engine, parts_of(name, fold=True))
         self._engine, self._name, self._table = engine, name, engine.dialect.quote(*parts)
         schema, table = (part.lower() for part in parts[-2:])
-        linked = [[part.lower() for part in each[-2:]] for each in (read_source(engine).tables or {}).values()]
+        linked = [
+            [part.lower() for part in each[-2:]] for each in (read_source(engine).tables or {}).values()
+        ]
         reserved = table.startswith("sqlrec_") or (schema == engine.schema.lower() and table in DATA | MODEL)
         if reserved or [schema, table] in linked:
             raise StateError(f"sqlrec relies on {name}, so --into cannot write there. Choose another name.")
@@ -24,7 +26,9 @@ class Destination:
         except DatabaseError:
             self._columns = {}
         if self._columns and not replace:
-            raise StateError(f"The table {name} exists. Pass --replace to overwrite it, or choose another name.")
+            raise StateError(
+                f"The table {name} exists. Pass --replace to overwrite it, or choose another name."
+            )
 
     def write(self, select: str) -> Result:
         engine = self._engine

@@ -13,7 +13,14 @@ from sqlrec.messages import counted
 from sqlrec.methods.profiles import Scale
 from sqlrec.storage.names import existing_table
 from sqlrec.storage.public import DATA
-from sqlrec.storage.source import RatingsSource, drop_data, read_source, redefining, retype_items, write_source
+from sqlrec.storage.source import (
+    RatingsSource,
+    drop_data,
+    read_source,
+    redefining,
+    retype_items,
+    write_source,
+)
 
 _NUMBER_TYPE = re.compile(r"u?(tiny|small|big|huge)?int(eger)?$|double|real|float|numeric|decimal")
 
@@ -54,7 +61,8 @@ def link(
         # Tried first, so that a column that will not convert stops us before anything is dropped.
         shapes = {name: engine.columns(engine.scratch(f"{sql} limit 1")) for name, sql in selects.items()}
         unchanged = (before.kind, (before.tables or {}).keys()) == (source.kind, names.keys()) and all(
-            list(shape.items()) == list(engine.columns(engine.qualified(name)).items()) for name, shape in shapes.items()
+            list(shape.items()) == list(engine.columns(engine.qualified(name)).items())
+            for name, shape in shapes.items()
         )
         with engine.transaction() if unchanged else redefining(engine):
             for name, select in selects.items():
@@ -79,7 +87,9 @@ def snapshot_selects(engine: Engine, source: RatingsSource) -> dict[str, str]:
     return {name: _select(engine, source, name) for name in source.tables or {}}
 
 
-def _described(engine: Engine, names: Mapping[str, str], given: Mapping[str, str | None], roles: Roles) -> RatingsSource:
+def _described(
+    engine: Engine, names: Mapping[str, str], given: Mapping[str, str | None], roles: Roles
+) -> RatingsSource:
     tables, columns, files = {}, {}, None
     databases = engine.other_databases()
     for name, typed in names.items():
@@ -93,14 +103,23 @@ def _described(engine: Engine, names: Mapping[str, str], given: Mapping[str, str
                 raise InputError(f"{typed} is this schema's own. Link to it from another --schema.")
         header = list(types)
         if name == "items":
-            found = ITEMS.in_header(header, {"item": columns["ratings"]["item"]}, typed, if_present=True)
+            shared_id = columns["ratings"]["item"]
+            found = ITEMS.in_header(
+                header,
+                {"item": shared_id if shared_id in header else None, "title": given.get("title")},
+                typed,
+            )
         else:
-            found = roles.in_header(header, given, typed)
+            found = roles.in_header(header, {role: given[role] for role in given.keys() - {"title"}}, typed)
         say_columns(typed, header, found)
         tables[name], columns[name] = parts, {role: header[place] for role, place in found.items()}
         if name == "items":
             taken = {"item_id", "title"}
-            columns[name] |= {f"+{each}": each for each in header if each not in columns[name].values() and each.lower() not in taken}
+            columns[name] |= {
+                f"+{each}": each
+                for each in header
+                if each not in columns[name].values() and each.lower() not in taken
+            }
     return RatingsSource(tables=tables, columns=columns, files=files)
 
 

@@ -7,7 +7,15 @@ from sqlrec.engines import Engine
 from sqlrec.errors import StateError
 from sqlrec.methods.profiles import Scale
 from sqlrec.pipeline.scope import Scope
-from sqlrec.storage.source import RatingsSource, drop_data, id_types, read_source, redefining, retype_items, write_source
+from sqlrec.storage.source import (
+    RatingsSource,
+    drop_data,
+    id_types,
+    read_source,
+    redefining,
+    retype_items,
+    write_source,
+)
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
@@ -25,7 +33,9 @@ def require_loadable(engine: Engine, source: RatingsSource, name: str) -> None:
         )
 
 
-def store_ratings(engine: Engine, rows: "DuckDBPyRelation", id_type: str, scale: Scale | None, discard: bool) -> int:
+def store_ratings(
+    engine: Engine, rows: "DuckDBPyRelation", id_type: str, scale: Scale | None, discard: bool
+) -> int:
     """Returns how many stored pairs took a new rating."""
     table, source = engine.qualified("ratings"), read_source(engine)
     retyping = id_type != stored_id_type(engine)
@@ -39,7 +49,9 @@ def store_ratings(engine: Engine, rows: "DuckDBPyRelation", id_type: str, scale:
     with redefining(engine) if retyping else engine.transaction():
         if retyping:
             _recreate_ratings(engine, id_type)
-        engine.replace_rows(table, scope.select("loaded_ratings"), None if discard else (loaded, "user_id, item_id"))
+        engine.replace_rows(
+            table, scope.select("loaded_ratings"), None if discard else (loaded, "user_id, item_id")
+        )
         engine.prepare_for_reading("ratings", ["user_id"])
         if scale != source.scale:
             write_source(engine, replace(source, scale=scale))
@@ -75,6 +87,8 @@ def store_items(engine: Engine, rows: "DuckDBPyRelation") -> None:
             for name, kind in stored.items()
         )
         matched = f"earlier.item_id = cast(loaded.item_id as {stored['item_id']})"
-        merged = engine.scratch(f"select {', '.join(values)} from {loaded} as loaded left join {table} as earlier on {matched}")
+        merged = engine.scratch(
+            f"select {', '.join(values)} from {loaded} as loaded left join {table} as earlier on {matched}"
+        )
         engine.replace_rows(table, f"select * from {merged}", (merged, "item_id"))
         engine.prepare_for_reading("items")

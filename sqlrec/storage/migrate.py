@@ -70,7 +70,9 @@ def name_taken(engine: Engine, name: str) -> StateError:
 
 def describe_data(engine: Engine) -> None:
     """Put `current_ratings` and the comments on whatever `ratings` and `items` are now."""
-    create_public_view(engine, "current_ratings", Scope.common(engine.dialect).bind(ratings=engine.inside_views("ratings")))
+    create_public_view(
+        engine, "current_ratings", Scope.common(engine.dialect).bind(ratings=engine.inside_views("ratings"))
+    )
     for name, kind in engine.relations().items():
         if name in DATA and kind == "table":
             engine.comment(kind, engine.qualified(name), DATA[name].comment, DATA[name].column_comments())

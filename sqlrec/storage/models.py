@@ -65,9 +65,15 @@ def find_model(engine: Engine) -> StoredModel | None:
     if fit_id is None:
         return None
     prefix = prefix_of(fit_id)
-    tables = {name.removeprefix(prefix): engine.qualified(name) for name in engine.relations() if name.startswith(prefix)}
+    tables = {
+        name.removeprefix(prefix): engine.qualified(name)
+        for name in engine.relations()
+        if name.startswith(prefix)
+    }
     record = engine.fetch(f"select * from {engine.qualified(prefix + 'fit_record')}").to_dicts()[0]
-    parameters = dict(list(engine.fetch(f"select name, value from {engine.qualified(prefix + 'fit_parameters')}")))
+    parameters = dict(
+        list(engine.fetch(f"select name, value from {engine.qualified(prefix + 'fit_parameters')}"))
+    )
     method = method_named(record["method"], json.loads(record["settings"]))
     return StoredModel(engine, method, parameters, {**tables, **data_tables(engine)}, record)
 
@@ -86,7 +92,9 @@ def next_fit_id(engine: Engine) -> int:
 def literal_rows(dialect: Dialect, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> str:
     """A query for rows that are written out in it."""
     listed = ",\n    ".join(f"({', '.join(map(dialect.literal, row))})" for row in rows)
-    typed = ", ".join(dialect.translate(f"cast({name} as {kind}) as {name}") for name, kind in columns.items())
+    typed = ", ".join(
+        dialect.translate(f"cast({name} as {kind}) as {name}") for name, kind in columns.items()
+    )
     if not listed:
         return literal_rows(dialect, columns, [[None] * len(columns)]) + " where false"
     return f"select {typed}\nfrom (values\n    {listed}\n) as written ({', '.join(columns)})"

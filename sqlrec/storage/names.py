@@ -22,7 +22,9 @@ def parts_of(name: str, *, fold: bool = False) -> list[str]:
 
 
 def with_schema(engine: Engine, parts: list[str]) -> list[str]:
-    return [engine.fetch("select current_schema()")[0][0] or engine.schema, *parts] if len(parts) == 1 else parts
+    return (
+        [engine.fetch("select current_schema()")[0][0] or engine.schema, *parts] if len(parts) == 1 else parts
+    )
 
 
 def existing_table(engine: Engine, name: str) -> tuple[list[str], dict[str, str]]:

@@ -66,7 +66,9 @@ MODEL = {
             "ebcr": ("double", "The ratio shrunk by the prior; NULL unless one was fitted on users"),
         },
     ),
-    "user_neighbours": Relation("Each user's nearest. Filter on user_id", {**_USER, **_OTHER_USER, **_NEARNESS}),
+    "user_neighbours": Relation(
+        "Each user's nearest. Filter on user_id", {**_USER, **_OTHER_USER, **_NEARNESS}
+    ),
     "item_neighbours": Relation(
         "Each item's nearest. Filter on item_id", {**_ITEM, "other_id": (None, "The other item"), **_NEARNESS}
     ),

@@ -17,17 +17,27 @@ def rating_counts(engine: Engine) -> dict[str, Any]:
 
 def note_rows_left_out(counts: dict[str, Any]) -> None:
     if counts["unusable_rows"]:
-        note(f"Left out {counted(counts['unusable_rows'], 'row')} with a NULL id, or a NULL or non-finite rating.")
+        note(
+            f"Left out {counted(counts['unusable_rows'], 'row')} with a NULL id, or a NULL or non-finite rating."
+        )
     if counts["repeated_rows"]:
-        note(f"Left out {counted(counts['repeated_rows'], 'row')} of repeated pairs; the latest rating counts.")
+        note(
+            f"Left out {counted(counts['repeated_rows'], 'row')} of repeated pairs; the latest rating counts."
+        )
 
 
 def summary(engine: Engine) -> dict[str, Any]:
     source, model = read_source(engine), models.find_model(engine)
-    fitted = dict.fromkeys(("method", "settings", "fitted_at", "refreshed_at", "changed_ratings", "changed_users"))
+    fitted = dict.fromkeys(
+        ("method", "settings", "fitted_at", "refreshed_at", "changed_ratings", "changed_users")
+    )
     if model:
         changes = engine.fetch(model.scope().select("change_counts")).to_dicts()[0]
-        known = {**model.record, **changes, "settings": model.method.written().partition(" ")[2] or "defaults"}
+        known = {
+            **model.record,
+            **changes,
+            "settings": model.method.written().partition(" ")[2] or "defaults",
+        }
         fitted = {name: known[name] for name in fitted}
     return {
         "engine": engine.dialect.name,

@@ -1,0 +1,154 @@
+"""Options that several commands share, and the wrapper that connects and prints for all of them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sqlrec.cli.output import FORMATS, deliver
+from sqlrec.evaluation.plan import Plan
+from sqlrec.methods import DEFAULT_METHOD, METHODS, OPTION_NAMES
+from sqlrec.recommender import DEFAULT_DATABASE, DEFAULT_SCHEMA, connect
+from sqlrec.settings import Rule, flag
+
+Decorator = Callable[[Any], Any]
+Options = Mapping[str, Any]
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def apply(function: Any) -> Any:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+def switch(name: str, help: str) -> Decorator:
+    return click.option(name, is_flag=True, help=help)
+
+
+def text(name: str, metavar: str, help: str) -> Decorator:
+    return click.option(name, metavar=metavar, help=help)
+
+
+def choice(name: str, values: Iterable[str], help: str) -> Decorator:
+    return click.option(name, type=click.Choice(list(values)), help=help)
+
+
+_CONNECTION = together(
+    click.option(
+        "--db",
+        metavar="DB",
+        envvar="SQLREC_DB",
+        default=DEFAULT_DATABASE,
+        help=f"A DuckDB path, a postgresql:// URL or an sc:// address (SQLREC_DB, or {DEFAULT_DATABASE}).",
+    ),
+    click.option(
+        "--schema", metavar="NAME", default=DEFAULT_SCHEMA, help=f"Where the model lives ({DEFAULT_SCHEMA})."
+    ),
+    click.option("--threads", type=int, metavar="N", help="How many cores DuckDB may use."),
+    text("--memory-limit", "SIZE", "How much memory DuckDB may use, such as 4GB."),
+)
+_OUTPUT = together(
+    choice("--format", FORMATS, "How rows are written (table, or as --output's name suggests)."),
+    text("--output", "FILE", "Write the rows there instead of to standard output."),
+)
+
+
+def command(
+    example: str,
+    *,
+    writes: bool | Callable[[Options], bool] = False,
+    creates: bool = False,
+    prints: str | None = "table",
+) -> Callable[[Callable[..., Any]], click.Command]:
+    """Make a command of a function that takes a Recommender and the options that were given."""
+
+    def decorate(function: Callable[..., Any]) -> click.Command:
+        @wraps(function)
+        def run(db: str, schema: str, threads: int | None, memory_limit: str | None, **options: Any) -> None:
+            form, output = options.pop("format", None), options.pop("output", None)
+            options = {name: value for name, value in options.items() if value is not None}
+            # A reader leaves a DuckDB file open to other readers, and reports a missing one.
+            exists = "://" in db or db == ":memory:" or Path(db).expanduser().exists()
+            writing = (writes(options) if callable(writes) else writes) and (creates or exists)
+            with connect(
+                db, schema, read_only=not writing, threads=threads, memory_limit=memory_limit
+            ) as rec:
+                result = function(rec, **options)
+            if prints:
+                deliver(result, form, output, as_record=prints == "record")
+
+        made = click.command(function.__name__.replace("_", "-"), epilog=f"\b\nExample:\n  sqlrec {example}")(
+            run
+        )
+        return _with_shared(made, prints)
+
+    return decorate
+
+
+def _with_shared(made: click.Command, prints: str | None) -> click.Command:
+    """Append the shared options, so that help lists a command's own first."""
+    shared = click.command()(together(*([_OUTPUT] if prints else []), _CONNECTION)(lambda: None))
+    made.params += shared.params
+    return made
+
+
+def _ruled(name: str, rules: list[Rule], note: str = "") -> Decorator:
+    """The library checks the value, so that Python and the command line give one message."""
+    words = dict.fromkeys(word for rule in rules if isinstance(rule.kind, tuple) for word in rule.kind)
+    metavar = f"[{'|'.join(words)}]" if words else "N" if rules[0].kind is int else "NUMBER"
+    return click.option(
+        *(["-n"] if name == "n" else [flag(name)]), name, metavar=metavar, help=rules[0].help + note
+    )
+
+
+def _method_option(name: str) -> Decorator:
+    owners = [method for method in METHODS.values() if name in method.rules()]
+    by_default: dict[str, list[str]] = {}
+    for method in owners:
+        default = getattr(method(), name)
+        by_default.setdefault("automatic" if default is None else str(default).removesuffix(".0"), []).append(
+            method.name
+        )
+    defaults = [
+        default if len(names) == len(METHODS) else f"{', '.join(names)}: {default}"
+        for default, names in by_default.items()
+    ]
+    return _ruled(name, [method.rules()[name] for method in owners], f"  [{'; '.join(defaults)}]")
+
+
+METHOD = together(
+    choice("--method", METHODS, f"Without it, the stored settings are the start, or else {DEFAULT_METHOD}."),
+    *map(_method_option, OPTION_NAMES),
+)
+SPLIT = together(
+    text("--test", "FILE", "Test on these ratings, and leave their pairs out of training."),
+    text("--after", "TIME", "Test on the ratings from this time on (UTC)."),
+    text("--given", "N[,N...]", "Test on new users who reveal N ratings each."),
+    *(_ruled(name, [rule]) for name, rule in Plan.rules().items()),
+)
+COLUMNS = together(
+    *(
+        text(f"--{role}", "COLUMN", f"The {role}'s column, by name or number.")
+        for role in ("user", "item", "rating", "time")
+    ),
+    click.option(
+        "--scale", type=float, nargs=2, metavar="LOW HIGH", help="The rating scale (the observed range)."
+    ),
+    switch("--implicit", "The rows are events, such as purchases, with no rating."),
+)
+ENCODING = text("--encoding", "NAME", "The file's text encoding (utf-8).")
+FILE = together(
+    ENCODING,
+    text("--separator", "TEXT", "What divides the columns (found from the file)."),
+    text("--sheet", "NAME", "Which sheet of a workbook."),
+)
+INTO = together(
+    text("--into", "TABLE", "Write the rows to this table, inside the database."),
+    switch("--replace", "Let --into overwrite a table that exists."),
+)
+HOW_MANY = click.option("-n", type=int, metavar="N", help="How many (10).")

@@ -1,0 +1,82 @@
+"""Results as text: a table for people, CSV for spreadsheets, JSON for programs."""
+
+import csv
+import io
+import json
+import math
+import re
+import sys
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from wcwidth import wcswidth
+
+from sqlrec.messages import printable, printable_lines
+from sqlrec.result import Result, shown
+from sqlrec.session import write_file
+
+FORMATS = ("table", "csv", "json")
+_FORMULA = re.compile(r"[\t\r]|\s*[-+=@]")
+_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
+
+
+def deliver(result: Result, form: str | None, output: str | None, as_record: bool) -> None:
+    suffix = Path(output or "").suffix.lower().removeprefix(".")
+    form = form or (suffix if suffix in FORMATS else "table")
+    if form == "table":
+        text = _record(result) if as_record and len(result) == 1 else _table(result)
+    else:
+        text = _csv(result) if form == "csv" else _json(result)
+    if output and output != "-":
+        write_file(output, text)
+        return
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    sys.stdout.write(printable_lines(text) if sys.stdout.isatty() else text)
+    sys.stdout.flush()
+
+
+def _table(result: Result) -> str:
+    columns = []
+    for place, name in enumerate(result.columns):
+        values = [row[place] for row in result]
+        cells = [printable(name), *(printable(shown(value)) for value in values)]
+        widths = [len(cell) if cell.isascii() else max(wcswidth(cell), 0) for cell in cells]
+        widest, is_number = max(widths), any(isinstance(value, int | float | Decimal) for value in values)
+        pads = (" " * (widest - width) for width in widths)
+        padded = [pad + cell if is_number else cell + pad for cell, pad in zip(cells, pads, strict=True)]
+        columns.append([padded[0], "-" * widest, *padded[1:]])
+    return "".join("  ".join(line).rstrip() + "\n" for line in zip(*columns, strict=True))
+
+
+def _record(result: Result) -> str:
+    """One wide row, turned on its side."""
+    width = max(map(len, result.columns))
+    filled = {name: value for name, value in result.to_dicts()[0].items() if value is not None}
+    return "".join(f"{name:<{width}}  {printable(shown(value))}\n" for name, value in filled.items())
+
+
+def _inert(value: Any) -> Any:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    is_formula = isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
+    return f"'{value}" if is_formula else value
+
+
+def _csv(result: Result) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in [result.columns, *result])
+    return text.getvalue()
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Decimal):
+        value = int(value) if value.is_finite() and value == value.to_integral() else float(value)
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _json(result: Result) -> str:
+    rows = (
+        json.dumps(dict(zip(result.columns, map(_plain, row), strict=True)), default=str) for row in result
+    )
+    return "[" + ",\n ".join(rows) + "]\n"
