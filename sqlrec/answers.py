@@ -56,7 +56,8 @@ def nearest(model: Model, side: str, subject: Any, n: int) -> str:
         scope.bind(requests=Subquery(f"select {side}_id as id from {asked}")).select("requested_subject")
     )
     if not found:
-        raise InputError(f"The model knows no {side} {str(subject)!r}. If it is new, run `sqlrec fit`.")
+        remedy = "refresh" if side == "user" else "fit"
+        raise InputError(f"The model knows no {side} {str(subject)!r}. If it is new, run `sqlrec {remedy}`.")
     narrower = (
         {"near": "requested_links"} if f"{side}_links" in model.tables else {"targets": "requested_vectors"}
     )

@@ -7,7 +7,7 @@ with checked as (
             when coalesce(trim(id, e' \t'), '') = '' then 'is empty'
             when contains(id, chr(0)) then 'holds a NUL character'
             when length(id) > :longest_id then format('is longer than the limit of {:,} characters', :longest_id)
-            when :integer and (id !~ '\s*[+-]?\d+\s*' or try_cast(id as bigint) is null)
+            when :integer and (id not similar to '\s*[+-]?\d+\s*' or try_cast(id as bigint) is null)
                 then '"{id}" is not an integer. Correct it, or keep ids as text with --id-type text'
         end as fault
     from ids

@@ -4,7 +4,7 @@ with spelled as (
         rating_text,
         replace(replace(rating_text, '−', '-'), ',', if(:decimal = 'point', '', '.')) as digits,
         -- 1,234 is in doubt unless another value shows what commas mean in this file.
-        rating_text ~ '[-+]?[1-9]\d{0,2},\d{3}' as may_be_thousands
+        rating_text similar to '[-+]?[1-9]\d{0,2},\d{3}' as may_be_thousands
     from (select distinct rating_text from trimmed)
 ),
 
@@ -12,8 +12,8 @@ numbers as (
     select
         rating_text,
         case
-            when :decimal = 'point' and rating_text ~ '.*,(\d{0,2}|\d{4,})(\D.*)?' then null
-            when digits ~ '[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?' then try_cast(digits as double)
+            when :decimal = 'point' and rating_text similar to '.*,(\d{0,2}|\d{4,})(\D.*)?' then null
+            when digits similar to '[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?' then try_cast(digits as double)
         end as rating,
         :decimal = '' and may_be_thousands
             and not bool_or(contains(rating_text, ',') and not may_be_thousands) over () as in_doubt

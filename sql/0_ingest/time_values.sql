@@ -2,7 +2,7 @@
 with parts as (
     select
         time_text,
-        case when time_text ~ '-?\d+(\.\d+)?([eE]\+?\d+)?' then try_cast(time_text as double) end as number
+        case when time_text similar to '-?\d+(\.\d+)?([eE]\+?\d+)?' then try_cast(time_text as double) end as number
     from (select distinct time_text from trimmed where time_text is not null)
 ),
 
@@ -15,7 +15,7 @@ plain as (
     select
         time_text,
         case
-            when :time_format <> '' then try_strptime(time_text, :time_format)::timestamptz::timestamp
+            when :has_time_format then try_strptime(time_text, :time_format)::timestamptz::timestamp
             -- Days since 1900, as spreadsheets count, from 1954 to 2119.
             when number is not null and least_number >= 20000 and most_number < 80000
                 then make_timestamp(round((number - 25569) * 86400)::bigint * 1000000)
@@ -25,7 +25,7 @@ plain as (
             when abs(number) < 1e14 then make_timestamp((number * 1e3)::bigint)
             when abs(number) < 1e17 then make_timestamp(number::bigint)
             when abs(number) < 1e20 then make_timestamp((number / 1e3)::bigint)
-            when time_text ~ '\d{4}[-/].*' then try_cast(time_text as timestamptz)::timestamp
+            when time_text similar to '\d{4}[-/].*' then try_cast(time_text as timestamptz)::timestamp
         end as moment
     from ranged
 ),
@@ -36,7 +36,7 @@ written as (
         regexp_extract(time_text, '^(.*?)(?:,?[ T]+(\d{1,2}:\d\d.*))?$', 1) as day_text,
         regexp_extract(time_text, '^(.*?)(?:,?[ T]+(\d{1,2}:\d\d.*))?$', 2) as clock_text
     from plain
-    where moment is null and :time_format = ''
+    where moment is null and not :has_time_format
 ),
 
 dated as (

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from sqlrec.engines import Engine
-from sqlrec.errors import SettingsError
+from sqlrec.errors import SettingsError, StateError
 from sqlrec.evaluation.plan import DEFAULT_FOLDS, Plan
 from sqlrec.pipeline.draws import share_of_draws
 from sqlrec.pipeline.scope import Scope
@@ -29,6 +29,8 @@ class Split:
 
 def splits_of(engine: Engine, ratings: str, plan: Plan, purpose: str = "test") -> list[Callable[[], Split]]:
     """One function for each split, which makes its scratch tables. Each `purpose` draws differently."""
+    if not engine.count(ratings):
+        raise StateError("There are no ratings to evaluate on. Add some with `sqlrec load` or `sqlrec link`.")
     scope = Scope.common(engine.dialect).using("8_evaluation").bind(evaluated=ratings)
     scope = scope.with_values(item_ratings_below=plan.item_ratings_below)
     if plan.test is not None:

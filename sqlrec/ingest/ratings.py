@@ -49,7 +49,8 @@ def read_ratings(reader: Reader, sources: Sequence[Any], form: Form) -> Ratings:
     ).with_values(
         implicit=form.implicit,
         decimal=form.decimal or "",
-        time_format=form.time_format or "",
+        has_time_format=bool(form.time_format),
+        time_format=form.time_format or "%Y",
         duplicates=form.duplicates,
         integer=form.id_type == "integer",
         low=low,

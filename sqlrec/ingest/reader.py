@@ -155,7 +155,7 @@ class Reader:
             text = f"""trim("{role}", e' \\t')"""
             whole = (
                 stored_as_integer
-                and self.run(rf"select bool_and({text} ~ '[+-]?\d{{1,18}}') from cells")[0][0]
+                and self.run(rf"select bool_and({text} similar to '[+-]?\d{{1,18}}') from cells")[0][0]
             )
             columns.append(f"cast({text} as {'bigint' if whole else 'varchar'}) as {role}_id")
         return self.local.table("cells").select(", ".join(columns))

@@ -10,7 +10,7 @@ from sqlrec.resources import sql_files
 
 _EVERYWHERE = ("1_ratings", "2_profiles", "3_pairs", "5_answers", "6_ranking", "7_public")
 _TOKEN = re.compile(
-    r"--.*|'[^'\n]*'"
+    r"--.*|'[^'\n]*'|\bdistinct from\b"
     r"|(?P<keyword>\b(?:from|join)\s+)(?P<relation>\w+)(?![\w.])(?P<alias> as \w+)?"
     r"|(?<!:):(?P<value>\w+)"
 )
