@@ -1,13 +1,13 @@
 """`export`: a fit written down as a script, by running its steps with the numbers already known."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import count
 
 from sqlrec.engines import Writer
 from sqlrec.engines.dialects import Dialect
 from sqlrec.methods.model import run_steps
-from sqlrec.pipeline.build import LAST_KEY, Build, blocks_from
+from sqlrec.pipeline.build import LAST_KEY, Build
 from sqlrec.pipeline.lists import listing
 from sqlrec.pipeline.scope import Scope
 from sqlrec.storage import models
@@ -77,11 +77,11 @@ class _Replay(Build):
         super().finish(name)
         self.indexes[name] = indexes
 
-    def blocks(self, scope: Scope, side: str) -> Iterator[Scope]:
+    def _block_firsts(self, scope: Scope, side: str) -> Sequence[int]:
         subjects = int(self.parameters[f"{side}s"])
         pairs = min(subjects**2, self.parameters[f"{side}_work"])
-        size = math.ceil(subjects / math.ceil(pairs / _BLOCK_ROWS[scope.dialect.name]))
-        return blocks_from(scope, range(1, subjects + 1, size), "Writing block")
+        size = math.ceil(subjects / math.ceil(max(pairs, 1) / _BLOCK_ROWS[scope.dialect.name]))
+        return range(1, subjects + 1, size)
 
     def solved(self, name: str, solve: Callable[[], str]) -> None:
         rows = self.engine.fetch(self._model.scope().using("6_ranking/ease").select(f"{name}_by_id"))

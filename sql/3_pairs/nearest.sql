@@ -5,7 +5,7 @@ with placed as (
         other,
         similarity,
         overlap,
-        row_number() over (partition by owner order by best_first(similarity, other)) as place
+        row_number() over (partition by owner order by merit(similarity, other) desc) as place
     from similarities
     where similarity > :least_similarity and overlap >= :min_overlap
 )

@@ -2,7 +2,7 @@
 select
     near.owner as id,
     subjects.id as other_id,
-    row_number() over (partition by near.owner order by best_first(near.similarity, near.other)) as rank,
+    row_number() over (partition by near.owner order by merit(near.similarity, near.other) desc) as rank,
     near.similarity,
     near.overlap
 from near

@@ -8,10 +8,10 @@ from typing import Any
 
 from sqlrec.errors import SettingsError
 
-# `order by best_first(similarity, key)`: by the similarity at 12 decimals, then by the smaller key.
-# Packed into one integer, the engines keep a top N in a heap instead of sorting.
-_BEST_FIRST = {
-    r"\bbest_first\(([\w.]+), ([\w.]+)\)": r"cast(floor(\1 * 1e12 + 0.5) as bigint) * 8388608 - \2 desc"
+# `merit(similarity, key)` grows with the similarity at 12 decimals, and then favours the smaller key.
+# With one integer to order by, the engines keep a top N in a heap instead of sorting.
+_MERIT = {
+    r"\bmerit\(([\w.]+), ([\w.]+)\)": r"(cast(floor(\1 * 1e12 + 0.5) as bigint) * 8388608 - \2)"
 }
 
 
@@ -54,7 +54,7 @@ class Dialect:
 
     def translate(self, sql: str) -> str:
         """Rewrite the project's own SQL for this engine. Users' text never passes through here."""
-        for pattern, replacement in {**_BEST_FIRST, **self.rewrites}.items():
+        for pattern, replacement in {**_MERIT, **self.rewrites}.items():
             sql = re.sub(pattern, replacement, sql)
         return sql
 

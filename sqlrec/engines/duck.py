@@ -72,6 +72,7 @@ class DuckEngine(Engine):
         self.catalog: str = self.fetch("select current_database()")[0][0]
         self._path = self._databases().get(self.catalog)
         self._chooses_memory = False
+        self._frugal_limit = self._allowed = 0
 
     @classmethod
     def open(cls, path: Path, schema: str, read_only: bool, limits: Mapping[str, Any]) -> Self:
@@ -127,18 +128,29 @@ class DuckEngine(Engine):
 
     def execute(self, sql: str) -> None:
         with explained():
-            self._connection.execute(sql)
+            self._run(sql)
+
+    def _run(self, sql: str) -> duckdb.DuckDBPyConnection:
+        """A limit that `frugal` chose gives way before a statement fails for it."""
+        while True:
+            try:
+                return self._connection.execute(sql)
+            except duckdb.OutOfMemoryException:
+                if self._in_transaction or not self._frugal_limit or self._frugal_limit >= self._allowed:
+                    raise
+                self._frugal_limit = min(self._frugal_limit * 3 // 2, self._allowed)
+                self._connection.execute(f"set memory_limit = '{self._frugal_limit} bytes'")
 
     def fetch(self, sql: str) -> Result:
         with explained():
-            cursor = self._connection.execute(sql)
+            cursor = self._run(sql)
             if cursor is None or not cursor.description:  # The text held no statement.
                 return Result([], [])
             return Result([column[0] for column in cursor.description], cursor.fetchall())
 
     def arrays(self, sql: str) -> Mapping[str, Any]:
         with explained():
-            return self._connection.execute(sql).fetchnumpy()
+            return self._run(sql).fetchnumpy()
 
     def columns(self, relation: str) -> dict[str, str]:
         return {row[0]: row[1].lower() for row in self.fetch(f"describe select * from {relation}")}
@@ -199,15 +211,16 @@ class DuckEngine(Engine):
         if not self._chooses_memory:
             yield
             return
-        allowed = self._memory_limit()
+        self._allowed = self._memory_limit()
         threads = self.fetch("select current_setting('threads')")[0][0]
-        needed = threads * _BYTES_PER_THREAD + ratings * _BYTES_PER_RATING
-        self.execute(f"set memory_limit = '{min(allowed, needed)} bytes'")
+        self._frugal_limit = min(self._allowed, threads * _BYTES_PER_THREAD + ratings * _BYTES_PER_RATING)
+        self.execute(f"set memory_limit = '{self._frugal_limit} bytes'")
         try:
             yield
         finally:
+            self._frugal_limit = 0
             with suppress(DatabaseError):
-                self.execute(f"set memory_limit = '{allowed} bytes'")
+                self.execute(f"set memory_limit = '{self._allowed} bytes'")
 
     def close(self) -> None:
         if self._owned:

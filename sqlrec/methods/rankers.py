@@ -26,7 +26,6 @@ def constants(values: Mapping[str, Any], default_ranker: str) -> dict[str, Any]:
         "ranker": automatic if values["ranker"] == "auto" else values["ranker"],
         "even_odds": liked_rating(values) - values["step"] / 2,
         "min_overlap": values.get("min_overlap", 2 if values["items"] > _LARGE_CATALOGUE else 1),
-        "cooccurring_links": _COOCCURRING_LINKS,
         "ease_reg": _EASE_REG,
     }
 
@@ -44,22 +43,24 @@ def link_items(build: Build, with_ease: bool, keep_nearest: int = 0) -> None:
     """One pass over pairs of items that yields `cooccurring_items`, `ease_weights` and `item_links`."""
     scope = pairs.facing(build.scope.using("6_ranking/ease"), "item").with_values(keep=keep_nearest)
     scope = pairs.ready_for_pass(build, scope, "item", scope.values["min_overlap"])
-    outputs = {"cooccurring_items": "cooccurring_items"}
     if keep_nearest:
         scope = scope.bind(norms=build.scratch("norms", scope))
-        outputs["item_links"] = "nearest"
     gram = _Gram(build, scope) if with_ease and build.estimating else None
 
     for block in build.blocks(scope, "item"):
         products = build.scratch("products", block)
-        for table, relation in outputs.items():
-            build.append(table, block.bind(products=products).select(relation))
+        block = block.bind(products=products)
+        audiences = block.alias(similarities="audience_similarities").with_values(keep=_COOCCURRING_LINKS)
+        build.append("cooccurring_items", audiences.select("nearest"))
+        if keep_nearest:
+            build.append("item_links", block.select("nearest"))
         if gram:
-            gram.add(block.bind(products=products))
+            gram.add(block)
         build.writer.discard(products)
     build.writer.discard(str(scope.bound["vectors"]))
-    for table in outputs:
-        build.finish(table, indexes=["subject"])
+    build.finish("cooccurring_items")
+    if keep_nearest:
+        build.finish("item_links", indexes=["subject"])
     if with_ease:
         build.solved("ease_weights", lambda: gram.solve() if gram else "")
 

@@ -89,12 +89,18 @@ class Build:
 
     def blocks(self, scope: Scope, side: str) -> Iterator[Scope]:
         """Cut a pair pass into blocks of subjects that fit the engine."""
+        for block in blocks_from(scope, self._block_firsts(scope, side), f"Comparing {side}s, block"):
+            # Knowing that the block is small, a planner hashes it and scans the rest on every core.
+            targets = self.scratch("targets", block)
+            yield block.bind(targets=targets)
+            self.writer.discard(targets)
+
+    def _block_firsts(self, scope: Scope, side: str) -> Sequence[int]:
         block_rows = self.engine.block_rows(scope.values["ratings"])
-        firsts = []
-        if scope.values["fitted_subjects"] ** 2 > block_rows:
-            planned = self.engine.fetch(scope.with_values(block_rows=block_rows).select("blocks"))
-            firsts = [block.block_first for block in planned]
-        return blocks_from(scope, firsts, f"Comparing {side}s, block")
+        if scope.values["fitted_subjects"] ** 2 <= block_rows:
+            return []
+        planned = self.engine.fetch(scope.with_values(block_rows=block_rows).select("blocks"))
+        return [block.block_first for block in planned]
 
     def solved(self, name: str, solve: Callable[[], str]) -> None:
         """Keep a table that the driver computes: `solve` returns the scratch table it uploaded."""

@@ -4,7 +4,7 @@ with weights as (
     select other as via_item_key, subject as item_key, 'taste' as term, power(similarity, 2) as weight
     from item_links
     union all
-    select other, subject, 'audience', power(cosine, 4)
+    select other, subject, 'audience', power(similarity, 4)
     from cooccurring_items
     union all
     select via_item_key, item_key, 'ease', weight

@@ -1,0 +1,12 @@
+-- One row per pair and rating that might be pooled for it: those of the similar users who rated the item.
+-- Similarities are computed as they are needed, so no table of user pairs is ever stored.
+select
+    similarities.owner as asker,
+    pool.feature as item_key,
+    similarities.other as neighbour,
+    similarities.similarity,
+    pool.x
+from similarities
+join pool on pool.subject = similarities.other
+join wanted on wanted.asker = similarities.owner and wanted.item_key = pool.feature
+where similarities.similarity > :least_similarity
