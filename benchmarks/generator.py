@@ -1,0 +1,26 @@
+"""Seeded ratings with the skew of real ones: a few items and users account for most of them."""
+
+import numpy as np
+import pandas as pd
+
+_TASTES = 8
+_RATINGS_PER_USER = 100
+
+
+def generate(ratings: int, seed: int = 0) -> pd.DataFrame:
+    """Activity is log-normal and popularity Zipf-Mandelbrot; stars come from biases, tastes and noise."""
+    draw = np.random.default_rng(seed)
+    users, items = max(ratings // _RATINGS_PER_USER, 50), int(5 * ratings**0.5)
+    activity = draw.lognormal(0, 1, users)
+    popularity = 1 / (np.arange(items) + items / 100)
+    pairs = np.empty(0, dtype=np.int64)
+    while len(pairs) < ratings:
+        user = draw.choice(users, ratings // 2, p=activity / activity.sum())
+        item = draw.choice(items, ratings // 2, p=popularity / popularity.sum())
+        pairs = np.union1d(pairs, user * items + item)
+    user, item = np.divmod(draw.permutation(pairs)[:ratings], items)
+
+    stars = 3.5 + draw.normal(0, 0.4, users)[user] + draw.normal(0, 0.5, items)[item] + draw.normal(0, 0.7, ratings)
+    for _ in range(_TASTES):
+        stars += draw.normal(0, 0.45, users)[user] * draw.normal(0, 0.45, items)[item]
+    return pd.DataFrame({"user": user, "item": item, "rating": stars.round().clip(1, 5)})
