@@ -20,7 +20,12 @@ def generate(ratings: int, seed: int = 0) -> pd.DataFrame:
         pairs = np.union1d(pairs, user * items + item)
     user, item = np.divmod(draw.permutation(pairs)[:ratings], items)
 
-    stars = 3.5 + draw.normal(0, 0.4, users)[user] + draw.normal(0, 0.5, items)[item] + draw.normal(0, 0.7, ratings)
+    stars = (
+        3.5
+        + draw.normal(0, 0.4, users)[user]
+        + draw.normal(0, 0.5, items)[item]
+        + draw.normal(0, 0.7, ratings)
+    )
     for _ in range(_TASTES):
         stars += draw.normal(0, 0.45, users)[user] * draw.normal(0, 0.45, items)[item]
     return pd.DataFrame({"user": user, "item": item, "rating": stars.round().clip(1, 5)})

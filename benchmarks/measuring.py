@@ -51,7 +51,9 @@ def peer(folder: Path, name: str) -> dict[str, float]:
 
 
 def read(folder: Path, name: str) -> pd.DataFrame:
-    return pd.read_csv(folder / f"{name}.csv", dtype=dict.fromkeys(("user", "item", "user_id", "item_id"), str))
+    return pd.read_csv(
+        folder / f"{name}.csv", dtype=dict.fromkeys(("user", "item", "user_id", "item_id"), str)
+    )
 
 
 def errors(folder: Path) -> dict[str, float]:
@@ -65,7 +67,9 @@ def print_table(title: str, rows: Iterable[Mapping[str, Any]]) -> None:
 
     def cell(value: Any) -> str:
         if isinstance(value, float):
-            return f"{value:.4f}" if abs(value) < 2 else f"{value:.1f}" if abs(value) < 200 else f"{value:.0f}"
+            return (
+                f"{value:.4f}" if abs(value) < 2 else f"{value:.1f}" if abs(value) < 200 else f"{value:.0f}"
+            )
         return "" if value is None else str(value)
 
     rows = list(rows)

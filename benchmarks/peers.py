@@ -44,7 +44,9 @@ class LensKit:
 
         self._lenskit = lenskit
         self._pipeline = lenskit.topn_pipeline(ItemKNNScorer(max_nbrs=40), predicts_ratings=True, n=10)
-        numbered = train.astype({"user": int, "item": int}).rename(columns={"user": "user_id", "item": "item_id"})
+        numbered = train.astype({"user": int, "item": int}).rename(
+            columns={"user": "user_id", "item": "item_id"}
+        )
         self._pipeline.train(from_interactions_df(numbered))
         self._users, self._scale = numbered.user_id.unique(), (train.rating.min(), train.rating.max())
 
@@ -82,7 +84,9 @@ def main(contender: str, folder: Path, started: float) -> None:
         lists = [(user, rank, item) for user in users for rank, item in enumerate(model.recommend(user), 1)]
         pd.DataFrame(lists, columns=["user_id", "rank", "item_id"]).to_csv(folder / "lists.csv")
         if isinstance(model, LensKit):
-            measured["one_user_seconds"] = statistics.median(seconds_of(model.recommend, user) for user in users)
+            measured["one_user_seconds"] = statistics.median(
+                seconds_of(model.recommend, user) for user in users
+            )
             measured["all_users_seconds"] = seconds_of(model.recommend_all)
     (folder / "peer.json").write_text(json.dumps(measured))
 

@@ -33,7 +33,13 @@ def run(ratings: pd.DataFrame, folder: Path) -> None:
     liked = liked[liked.user.isin(users)]
 
     def row(name: str, seconds: float, peak_mb: float) -> dict[str, Any]:
-        return {"": name, "seconds": seconds, "peak MB": peak_mb, **errors(folder), "nDCG@10": _ndcg(folder, liked)}
+        return {
+            "": name,
+            "seconds": seconds,
+            "peak MB": peak_mb,
+            **errors(folder),
+            "nDCG@10": _ndcg(folder, liked),
+        }
 
     rows, lists = [], []
     for name in PEERS:
@@ -45,15 +51,24 @@ def run(ratings: pd.DataFrame, folder: Path) -> None:
     loading = sqlrec_command(folder, "load", "train.csv")
     for name, method in METHODS.items():
         fitting = sqlrec_command(folder, "fit", "--method", *method.split())
-        cost = fitting + sqlrec_command(folder, "predict", "--pairs", "test.csv", "--output", "predictions.csv")
+        cost = fitting + sqlrec_command(
+            folder, "predict", "--pairs", "test.csv", "--output", "predictions.csv"
+        )
         sqlrec_command(folder, "recommend", *users, "--output", "lists.csv")
         rows.append(row(f"sqlrec {name}", cost.seconds, cost.peak_mb) | {"of which fit": fitting.seconds})
-    print_table("Fit, and predict the test pairs", [*rows, {"": "sqlrec load", "seconds": loading.seconds, "peak MB": loading.peak_mb}])
+    print_table(
+        "Fit, and predict the test pairs",
+        [*rows, {"": "sqlrec load", "seconds": loading.seconds, "peak MB": loading.peak_mb}],
+    )
 
     everyone = sqlrec_command(folder, "recommend", "--all", "--into", "main.everyone")
-    lists.append(_lists_row("sqlrec blend, live", _median_query(folder, "recommendations", users), everyone.seconds))
+    lists.append(
+        _lists_row("sqlrec blend, live", _median_query(folder, "recommendations", users), everyone.seconds)
+    )
     sqlrec_command(folder, "fit", "--store-top", 10)
-    lists.append(_lists_row("sqlrec blend, stored", _median_query(folder, "top_recommendations", users), None))
+    lists.append(
+        _lists_row("sqlrec blend, stored", _median_query(folder, "top_recommendations", users), None)
+    )
     print_table("Top ten", lists)
 
 
@@ -66,7 +81,9 @@ def _median_query(folder: Path, relation: str, users: pd.Series) -> float:
     with duckdb.connect(folder / "benchmark.duckdb", read_only=True) as client:
 
         def ask(user: str) -> None:
-            client.execute(f"select * from rec.{relation} where user_id = ? and rank <= 10", [user]).fetchall()
+            client.execute(
+                f"select * from rec.{relation} where user_id = ? and rank <= 10", [user]
+            ).fetchall()
 
         ask(users.iloc[0])
         return statistics.median(seconds_of(ask, user) for user in users)

@@ -27,10 +27,8 @@ def predictions(model: Model, asked: str) -> str:
     [scope] = batch.predictions()
     scope = scope.bind(requested_predictions=batch.scratch("requested_predictions", scope))
     for unknown in model.engine.fetch(scope.select("unknown_requests")):
-        what = unknown.basis.replace("_", " ")
-        note(
-            f"The baseline answers {counted(unknown.pairs, 'pair')} with an {what}, such as {unknown.example!r}."
-        )
+        pairs, what = counted(unknown.pairs, "pair"), unknown.basis.replace("_", " ")
+        note(f"The baseline answers {pairs} with an {what}, such as {unknown.example!r}.")
     return scope.select("ordered_predictions")
 
 
@@ -73,14 +71,12 @@ def lists_for_all(model: Model, n: int, include_rated: bool, where: str | None) 
 def lists(
     model: Model, users: Sequence[Any], n: int, include_rated: bool, where: str | None, group: str | None
 ) -> str:
-    users = list(dict.fromkeys(map(str, users)))
+    users = list(dict.fromkeys(map(requests.id_text, users)))
     batch = model.batch(requests.ids(model.engine, user_id=users))
     scope = listing(batch.scope, n, include_rated, _offered(model, where))
     if unknown := len(users) - batch.size:
         outcome = "left out of the group" if group and batch.size else "given the popular items"
-        note(
-            f"{counted(unknown, 'unknown user')}, with no ratings, {'was' if unknown == 1 else 'were'} {outcome}."
-        )
+        note(f"{counted(unknown, 'unknown user')} {'was' if unknown == 1 else 'were'} {outcome}.")
     if group:
         return _group_list(batch, scope, " + ".join(users), group)
 

@@ -45,15 +45,15 @@ def fit(engine: Engine, method: Method) -> dict[str, Any]:
     return {
         "fit_id": fit_id,
         "method": method.name,
-        **_worth_showing(build),
+        **worth_showing(model),
         "seconds": time.monotonic() - started,
     }
 
 
-def _worth_showing(build: Build) -> dict[str, Any]:
-    values = build.scope.values
+def worth_showing(model: Model) -> dict[str, Any]:
+    values = model.scope().values
     internal = ("_work", "_margin", "_regulariser", "levels", "step", "deviation")
-    shown = {name: values[name] for name in build.parameters if not name.endswith(internal)}
+    shown = {name: values[name] for name in model.parameters if not name.endswith(internal)}
     if "converged" in shown:
         shown["converged"] = bool(shown["converged"])
     return {"ranker": values["ranker"], **shown}

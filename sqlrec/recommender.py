@@ -194,7 +194,7 @@ class Recommender:
         into: str | None = None,
         replace: bool = False,
     ) -> Result:
-        """Predict one rating, or those of `pairs`: a file, a table's name, a data frame or a list of tuples."""
+        """Predict one rating, or those of `pairs`: a file, a table, a data frame or a list of tuples."""
         if (user is None, item is None) != (pairs is not None,) * 2:
             raise SettingsError("Give a user and an item, or else --pairs.")
         asked, given = [(user, item)] if pairs is None else pairs, _named(user=user_column, item=item_column)

@@ -16,9 +16,14 @@ from sqlrec.storage.source import id_types
 _FILE_NAME = re.compile(r"/|\.(csv|tsv|txt|dat|gz|parquet|jsonl?|xlsx)$", re.IGNORECASE)
 
 
+def id_text(given: Any) -> str:
+    """Data frames turn whole numbers into floats, and 196.0 is still the user 196."""
+    return str(int(given) if isinstance(given, float) and given.is_integer() else given)
+
+
 def _as_stored(ids: Sequence[Any], stored_type: str) -> tuple[str, list[Any]]:
     """The ids as integers where both they and the stored ones are, and otherwise as text."""
-    texts = [str(int(each) if isinstance(each, float) and each.is_integer() else each) for each in ids]
+    texts = list(map(id_text, ids))
     for text in texts:
         if re.search("[\0\ud800-\udfff]", text):
             raise InputError(f"{text!a} is not text that a database can hold, so it is no id.")
@@ -40,15 +45,14 @@ def ids(engine: Engine, **columns: Sequence[Any]) -> str:
 
 
 def pairs(engine: Engine, source: Any, given: Mapping[str, str | None], encoding: str) -> str:
-    """A table of `position`, `user_id` and `item_id`, from a table's name, a file, a frame or a list of pairs."""
+    """A table of `position`, `user_id` and `item_id`, from a table, a file, a frame or a list."""
     if isinstance(source, str) and source != "-" and not (Path(source).exists() or _FILE_NAME.search(source)):
         parts, columns = existing_table(engine, source)
         header, quote = list(columns), engine.dialect.quote
         found = {role: quote(header[place]) for role, place in PAIRS.in_header(header, given, source).items()}
         position = engine.dialect.translate("row_position()")
-        table = engine.scratch(
-            f"select {position} as position, {found['user']} as user_id, {found['item']} as item_id from {quote(*parts)}"
-        )
+        listed = f"{position} as position, {found['user']} as user_id, {found['item']} as item_id"
+        table = engine.scratch(f"select {listed} from {quote(*parts)}")
         engine.prepare_scratch(table)
         return table
     if isinstance(source, list | tuple):

@@ -11,7 +11,9 @@ _ROOT = _PACKAGE if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent
 def sql_files(folder: str, engine: str) -> dict[str, str]:
     """A folder's SELECTs by relation name. `name.<engine>.sql` stands in for `name.sql` on that engine."""
     found = {path.stem: path.read_text("utf-8") for path in (_ROOT / "sql" / folder).glob("*.sql")}
-    faster = {name.removesuffix(f".{engine}"): text for name, text in found.items() if name.endswith(f".{engine}")}
+    faster = {
+        name.removesuffix(f".{engine}"): text for name, text in found.items() if name.endswith(f".{engine}")
+    }
     return {name: text for name, text in found.items() if "." not in name} | faster
 
 

@@ -22,13 +22,28 @@ FIRST_READER = "reader-001"
 _BOOK = "sample-"
 _READERS = 400
 _GENRES = {
-    "mystery": ("Murder at, A Body in, The Last Clue at, Poison in", "the Old Mill, the Abbey, Gull Harbour, the Library, Platform Nine"),
-    "space": ("Signals from, The Fall of, Voyage to, Engines of", "Titan, the Outer Ring, Red Mars, the Ninth Moon, Andromeda"),
+    "mystery": (
+        "Murder at, A Body in, The Last Clue at, Poison in",
+        "the Old Mill, the Abbey, Gull Harbour, the Library, Platform Nine",
+    ),
+    "space": (
+        "Signals from, The Fall of, Voyage to, Engines of",
+        "Titan, the Outer Ring, Red Mars, the Ninth Moon, Andromeda",
+    ),
     "cooking": ("Simple, Weeknight, The Art of, A Year of", "Bread, Soups, Noodles, Curries, Pies"),
-    "history": ("The Rise of, Daily Life in, The Siege of, Merchants of", "Carthage, Venice, Samarkand, Babylon, Timbuktu"),
-    "romance": ("A Summer in, Letters from, One Night in, Meet Me in", "Lisbon, Provence, the Highlands, Verona, Havana"),
-    "nature": ("The Secret Life of, Walking with, A Field Guide to, In Search of", "Owls, Wolves, Whales, Bees, Otters"),
-}  # fmt: skip
+    "history": (
+        "The Rise of, Daily Life in, The Siege of, Merchants of",
+        "Carthage, Venice, Samarkand, Babylon, Timbuktu",
+    ),
+    "romance": (
+        "A Summer in, Letters from, One Night in, Meet Me in",
+        "Lisbon, Provence, the Highlands, Verona, Havana",
+    ),
+    "nature": (
+        "The Secret Life of, Walking with, A Field Guide to, In Search of",
+        "Owls, Wolves, Whales, Bees, Otters",
+    ),
+}
 
 
 def _books() -> list[tuple[str, str, str]]:
@@ -84,7 +99,7 @@ def load_sample(engine: Engine) -> None:
 
 
 def make_way(engine: Engine, rows: "DuckDBPyRelation | None" = None) -> None:
-    """Keep a user's first data from mixing with an untouched sample, unless its rows speak of the sample's books."""
+    """Keep a user's first data from mixing with an untouched sample, unless it is about the same books."""
     if not _holds_only_the_sample(engine):
         return
     if rows is None or not len(rows.filter(f"starts_with(item_id::varchar, '{_BOOK}')").limit(1)):

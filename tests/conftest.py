@@ -53,7 +53,11 @@ def target(request, engine):
         with duckdb.connect() as connection:
             yield connection
     else:
-        yield request.getfixturevalue("postgres_url") if engine == "postgres" else request.getfixturevalue("spark")[0]
+        yield (
+            request.getfixturevalue("postgres_url")
+            if engine == "postgres"
+            else request.getfixturevalue("spark")[0]
+        )
 
 
 @pytest.fixture

@@ -70,7 +70,9 @@ def knn(
     }[adjust]
     for u, v in np.ndindex(n.shape):
         both = rated[u] & rated[v]
-        weights[u, v] *= co_rated_similarity(x[u, both], x[v, both], similarity) if u != v and both.any() else 0
+        weights[u, v] *= (
+            co_rated_similarity(x[u, both], x[v, both], similarity) if u != v and both.any() else 0
+        )
 
     predicted = fallback.copy()
     for u, i in np.ndindex(ratings.shape):
@@ -101,7 +103,12 @@ def log_window(name, t2):
         return -t2 / 2
     if t2 >= (5 if name == "epanechnikov" else 1) - 1e-11:
         return -np.inf
-    shapes = {"epanechnikov": 1 - t2 / 5, "biweight": (1 - t2) ** 2, "triangular": 1 - t2**0.5, "rectangular": 1}
+    shapes = {
+        "epanechnikov": 1 - t2 / 5,
+        "biweight": (1 - t2) ** 2,
+        "triangular": 1 - t2**0.5,
+        "rectangular": 1,
+    }
     return np.log(shapes[name])
 
 
@@ -115,18 +122,26 @@ def relevance(
 ):  # fmt: skip
     predicted = baseline(ratings, 5, 5)
     offset = {"none": 0 * predicted, "mean": mean_offsets(ratings), "baseline": predicted.copy()}[normalise]
-    users, items = neighbourhoods(ratings, neighbours, projection), neighbourhoods(ratings.T, neighbours, projection)
+    users, items = (
+        neighbourhoods(ratings, neighbours, projection),
+        neighbourhoods(ratings.T, neighbours, projection),
+    )
     for u, i in np.ndindex(ratings.shape):
         near_users = {u: 0} | (users[u] if method != "item-relevance" else {})
         near_items = {i: 0} | (items[i] if method != "user-relevance" else {})
         pool = [
-            (log_window(window, du / user_bandwidth2) + log_window(window, di / item_bandwidth2), ratings[v, j] - offset[v, j])
+            (
+                log_window(window, du / user_bandwidth2) + log_window(window, di / item_bandwidth2),
+                ratings[v, j] - offset[v, j],
+            )
             for (v, du), (j, di) in itertools.product(near_users.items(), near_items.items())
             if (v, j) != (u, i) and not np.isnan(ratings[v, j])
         ]
         if pool := [entry for entry in pool if np.isfinite(entry[0])]:
             log_weights, residuals = np.array(pool).T
-            predicted[u, i] = offset[u, i] + np.average(residuals, weights=np.exp(log_weights - log_weights.max()))
+            predicted[u, i] = offset[u, i] + np.average(
+                residuals, weights=np.exp(log_weights - log_weights.max())
+            )
     return clipped(predicted, ratings)
 
 
@@ -138,10 +153,20 @@ def levels_of(ratings):
 
 
 def em(ratings, neighbours, projection="cosine", user_bandwidth2=None):
-    users, items = neighbourhoods(ratings, neighbours, projection), neighbourhoods(ratings.T, neighbours, projection)
+    users, items = (
+        neighbourhoods(ratings, neighbours, projection),
+        neighbourhoods(ratings.T, neighbours, projection),
+    )
     levels = levels_of(ratings)
     pools = [
-        np.array([(du, di) for v, du in users[u].items() for j, di in items[i].items() if levels[v, j] == levels[u, i]])
+        np.array(
+            [
+                (du, di)
+                for v, du in users[u].items()
+                for j, di in items[i].items()
+                if levels[v, j] == levels[u, i]
+            ]
+        )
         for u, i in zip(*np.nonzero(~np.isnan(ratings)), strict=True)
     ]
     h2 = np.array([user_bandwidth2 or 1.0, 1.0])
@@ -172,7 +197,9 @@ def fusion(ratings, neighbours=50, user_share=0.7, smoothing=0.7):
         )
         means = []
         for share, pool in zip(shares, pools, strict=True):
-            rated = np.array([(ratings[v, j] - offset[v, j], s) for v, j, s in pool if not np.isnan(ratings[v, j])])
+            rated = np.array(
+                [(ratings[v, j] - offset[v, j], s) for v, j, s in pool if not np.isnan(ratings[v, j])]
+            )
             if len(rated) and share:
                 means.append((np.average(rated[:, 0], weights=rated[:, 1]), share))
         if means:
@@ -214,5 +241,7 @@ def blend(ratings, fitted, user_neighbours, item_neighbours):
         "ease": ease(ratings).T.round(15).clip(0),
     }
     terms = {name: shrunk_mean(weights, residuals.T, rated.T).T for name, weights in item_terms.items()}
-    terms["peers"] = shrunk_mean(best_of_each_row(cosines(residuals, damping), user_neighbours) ** 2, residuals, rated)
+    terms["peers"] = shrunk_mean(
+        best_of_each_row(cosines(residuals, damping), user_neighbours) ** 2, residuals, rated
+    )
     return clipped(start + sum(fitted[f"{name}_weight"] * term for name, term in terms.items()), ratings)

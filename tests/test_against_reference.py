@@ -32,7 +32,12 @@ def test_baseline(rec):
 def test_knn(rec, orientation, normalise, similarity):
     matrix = loaded(rec, 2)
     for adjust in ADJUSTMENTS:
-        options = {"orientation": orientation, "normalise": normalise, "similarity": similarity, "adjust": adjust}
+        options = {
+            "orientation": orientation,
+            "normalise": normalise,
+            "similarity": similarity,
+            "adjust": adjust,
+        }
         options |= {"k": 3, "neutral": 0.4, "threshold": 4, "shrinkage": 7, "pseudocount": 2}
         rec.fit("knn", prior_overlap=2, **options)
         prior = {name: value for name, value in parameters(rec).items() if name in ("alpha", "beta")}
@@ -45,7 +50,10 @@ def test_concordance(rec):
     overlap, concordant = np.where(np.eye(len(matrix)), np.nan, reference.concordance(matrix, 0.3))
     fitted, found = parameters(rec), rows(rec, "select *, other_id as item_id from rec.concordance")
     assert_close(matrix_of(found, "ratio"), concordant / overlap)
-    assert_close(matrix_of(found, "ebcr"), (concordant + fitted["alpha"]) / (overlap + fitted["alpha"] + fitted["beta"]))
+    assert_close(
+        matrix_of(found, "ebcr"),
+        (concordant + fitted["alpha"]) / (overlap + fitted["alpha"] + fitted["beta"]),
+    )
 
 
 @pytest.mark.parametrize("window", WINDOWS)
@@ -53,7 +61,9 @@ def test_concordance(rec):
 def test_relevance_models(rec, window, projection):
     matrix = loaded(rec, 4)
     h2 = 0.83 if projection == "cosine" else 61.3
-    for method, normalise in itertools.product(["user-relevance", "item-relevance", "unified"], ["none", "mean", "baseline"]):
+    for method, normalise in itertools.product(
+        ["user-relevance", "item-relevance", "unified"], ["none", "mean", "baseline"]
+    ):
         options = {"window": window, "projection": projection, "normalise": normalise, "neighbours": 4}
         options |= {"user_bandwidth2": h2, "item_bandwidth2": 1.2 * h2}
         rec.fit(method, **options)
@@ -82,7 +92,10 @@ def test_em(rec, options, fine_scale):
 @pytest.mark.parametrize(("window", "factor"), list(zip(WINDOWS, (1, 1, 7, 6, 3), strict=True)))
 def test_em_gives_each_window_the_gaussians_variance(rec, window, factor):
     matrix = loaded(rec, 6)
-    assert_close(rec.fit("unified", neighbours=5, window=window)[0].item_bandwidth2, factor * reference.em(matrix, 5)[1])
+    assert_close(
+        rec.fit("unified", neighbours=5, window=window)[0].item_bandwidth2,
+        factor * reference.em(matrix, 5)[1],
+    )
 
 
 def test_em_at_its_cap_has_not_converged(rec, monkeypatch, capsys):
@@ -133,7 +146,9 @@ def test_rankers(rec, ranker):
 )
 def test_blocks_and_duckdbs_faster_files_change_nothing(rec, monkeypatch, method, options):
     loaded(rec, 12, users=30, items=20)
-    options = options | {"ebcr": {"k": 3}, "unified": {"neighbours": 3}, "blend": {"user_neighbours": 3}}[method]
+    options = (
+        options | {"ebcr": {"k": 3}, "unified": {"neighbours": 3}, "blend": {"user_neighbours": 3}}[method]
+    )
     rec.fit(method, **options)
     whole, lists = predicted(rec), rec.recommend(all=True, n=3)
     monkeypatch.setattr(DuckEngine, "block_rows", lambda *_: 150)

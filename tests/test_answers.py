@@ -40,8 +40,12 @@ def test_a_bare_client_reads_every_relation_under_any_name(method, name):
         expected = [row.item_id for row in rec.recommend("u001", n=3)]
     shutil.move(name, "moved.duckdb")
     with duckdb.connect() as client:
-        client.execute("create schema rec; create table rec.ratings (decoy int); attach 'moved.duckdb' as other (read_only)")
-        query = "select item_id from other.rec.recommendations where user_id = 'u001' and rank <= 3 order by rank"
+        client.execute(
+            "create schema rec; create table rec.ratings (decoy int); attach 'moved.duckdb' as other (read_only)"
+        )
+        query = (
+            "select item_id from other.rec.recommendations where user_id = 'u001' and rank <= 3 order by rank"
+        )
         assert [item for (item,) in client.execute(query).fetchall()] == expected
         for relation in MODEL:
             client.execute(f"select * from other.rec.{relation} limit 1").fetchall()
@@ -58,7 +62,9 @@ def test_batch_lists_are_the_views_lists(rec, options):
 def test_items_past_eases_limit_are_still_reached(rec):
     rec.fit(ease_items=5)
     tail = "select item_id from rec.popular_items where rank > 5"
-    assert tuples(rec, f"select max(score) > 0.01 from rec.recommendations where item_id in ({tail})") == [(True,)]
+    assert tuples(rec, f"select max(score) > 0.01 from rec.recommendations where item_id in ({tail})") == [
+        (True,)
+    ]
 
 
 def test_reasons_add_up_to_the_score_and_the_strongest_is_shown(rec):
@@ -81,7 +87,9 @@ def test_a_group_gets_one_list_of_what_none_of_them_rated(rec, group, combine):
 
 def test_a_visitor_gets_the_popular_items(rec):
     rec.fit()
-    popular = tuples(rec, "select item_id, 'unknown_user' from rec.popular_items where rank <= 3 order by rank")
+    popular = tuples(
+        rec, "select item_id, 'unknown_user' from rec.popular_items where rank <= 3 order by rank"
+    )
     assert [(row.item_id, row.basis) for row in rec.recommend("stranger", n=3)] == popular
 
 
@@ -90,7 +98,9 @@ def test_refresh_redoes_only_the_changed_users(rec, method, capsys):
     rec.fit(method, store_top=3)
     fitted = parameters(rec)
     rec.sql(INSERT + "('new', 'i001', 5), ('new', 'i002', 1), ('new', 'i003', 4), ('new', 'unheard of', 4)")
-    rec.sql("update rec.ratings set rating = 6 - rating where user_id = 'u001'; delete from rec.ratings where user_id = 'u002'")
+    rec.sql(
+        "update rec.ratings set rating = 6 - rating where user_id = 'u001'; delete from rec.ratings where user_id = 'u002'"
+    )
     assert len(rec.recommend("new", n=99)) == 17
     assert "sqlrec refresh" in capsys.readouterr().err
 
@@ -99,7 +109,9 @@ def test_refresh_redoes_only_the_changed_users(rec, method, capsys):
     assert parameters(rec) == fitted and len(rec.neighbours("new"))
     assert tuples(rec, "select count(*) from rec.user_neighbours where other_id in ('new', 'u002')") == [(0,)]
     changed = "select user_id, rank, item_id from rec.{} where user_id in ('new', 'u001', 'u002') and rank <= 3 order by 1, 2"
-    assert tuples(rec, changed.format("top_recommendations")) == tuples(rec, changed.format("recommendations"))
+    assert tuples(rec, changed.format("top_recommendations")) == tuples(
+        rec, changed.format("recommendations")
+    )
     assert "sqlrec refresh" not in capsys.readouterr().err
 
 
@@ -116,7 +128,9 @@ def test_forget_leaves_the_id_in_no_table(rec, method):
     rec.fit(method, store_top=2)
     assert rec.forget("u003")[0].ratings_removed == (~np.isnan(MATRIX[3])).sum()
     for name in rec._engine.relations():
-        assert tuples(rec, f"select count(*) from rec.{name} as r where r::varchar like '%u003%'") == [(0,)], name
+        assert tuples(rec, f"select count(*) from rec.{name} as r where r::varchar like '%u003%'") == [
+            (0,)
+        ], name
     assert np.isfinite(predicted(rec)).all()
 
 
@@ -143,7 +157,9 @@ def test_a_borrowed_connection_is_left_as_it_was():
 def test_results_convert_and_show(rec):
     result = rec.sql("select '<b>' as title, 2 as count")
     assert result[0].count == result[0]["count"] == 2
-    assert result.to_pandas().title[0] == result.to_polars()["title"][0] == result.to_arrow()["title"][0].as_py()
+    assert (
+        result.to_pandas().title[0] == result.to_polars()["title"][0] == result.to_arrow()["title"][0].as_py()
+    )
     assert "&lt;b&gt;" in result._repr_html_()
 
 

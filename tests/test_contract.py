@@ -22,7 +22,10 @@ def assert_same(actual, expected):
         ("knn", {"orientation": "item", "similarity": "pearson", "k": 4}),
         ("ebcr", {"k": 4, "prior_overlap": 5, "max_raters": 15}),
         ("user-relevance", {"projection": "none", "user_bandwidth2": 0.02, "neighbours": 5}),
-        ("item-relevance", {"window": "triangular", "item_bandwidth2": 1.5, "ranker": "ease", "ease_items": 15}),
+        (
+            "item-relevance",
+            {"window": "triangular", "item_bandwidth2": 1.5, "ranker": "ease", "ease_items": 15},
+        ),
         ("unified", {"neighbours": 5}),
         ("fusion", {"neighbours": 5}),
         ("blend", {"user_neighbours": 5}),
@@ -75,7 +78,10 @@ def test_inserts_are_live_and_refresh_and_forget_follow(anywhere, rec):
     for each in (anywhere, rec):
         each.load(RATINGS)
         each.fit(store_top=3)
-        rows(each, "insert into rec.ratings (user_id, item_id, rating) values ('new', 'i001', 5), ('u002', 'i002', 1)")
+        rows(
+            each,
+            "insert into rec.ratings (user_id, item_id, rating) values ('new', 'i001', 5), ('u002', 'i002', 1)",
+        )
     live = "select * from rec.recommendations where user_id = 'new' order by rank"
     assert len(rows(anywhere, live)) == 23
     assert anywhere.info()[0].changed_users == anywhere.refresh()[0].refreshed_users == 2
@@ -118,14 +124,19 @@ def test_link_reads_in_place_and_results_stay_inside(anywhere, reviews, schema, 
     assert "2 rows with a NULL" in capsys.readouterr().err
     anywhere.fit("baseline")
     assert tuples(anywhere, "select rating from rec.current_ratings where user_id = 10") == [(2,)]
-    assert tuples(anywhere, "select item_id, title from rec.recommendations where user_id = 10") == [(2, "Kettle")]
+    assert tuples(anywhere, "select item_id, title from rec.recommendations where user_id = 10") == [
+        (2, "Kettle")
+    ]
 
     anywhere.recommend(all=True, into=f"{schema}_shop.picks")
     with pytest.raises(sqlrec.StateError, match="--replace"):
         anywhere.recommend(all=True, into=f"{schema}_shop.picks")
     anywhere.recommend(all=True, into=f"{schema}_shop.picks", replace=True)
     assert [row[:2] for row in anywhere.predict(pairs=f"{schema}_shop.picks")] == [(10, 2)]
-    for write in (lambda: anywhere.load(RATINGS), lambda: anywhere.recommend(all=True, into=reviews, replace=True)):
+    for write in (
+        lambda: anywhere.load(RATINGS),
+        lambda: anywhere.recommend(all=True, into=reviews, replace=True),
+    ):
         with pytest.raises(sqlrec.StateError):
             write()
     anywhere.drop(all=True)
@@ -139,7 +150,9 @@ def test_a_snapshot_survives_its_source_being_rebuilt(anywhere, reviews, schema)
     anywhere.sql(f"create table {schema}_shop.kept{using} as select * from {reviews}")
     anywhere.sql(f"drop table {reviews}")
     assert len(anywhere.recommend(10)) == 1
-    anywhere.sql(f"create table {reviews}{using} as select * from {schema}_shop.kept union all select 7, 1, 3, 300")
+    anywhere.sql(
+        f"create table {reviews}{using} as select * from {schema}_shop.kept union all select 7, 1, 3, 300"
+    )
     assert anywhere.fit()[0].users == 3
 
 

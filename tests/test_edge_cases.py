@@ -31,7 +31,16 @@ def assert_sound(rec, low, high):
 @every_method
 def test_ids_stay_as_written_and_unknown_ones_are_flagged(rec, method, capsys):
     ids = ["007", "7", "1.1", "1.10", "12345678901234567890", "NA", "196"]
-    rec.load(frame(*((user, item, 1 + (a * b) % 5) for a, user in enumerate(ids) for b, item in enumerate(ids) if a != b)))
+    rec.load(
+        frame(
+            *(
+                (user, item, 1 + (a * b) % 5)
+                for a, user in enumerate(ids)
+                for b, item in enumerate(ids)
+                if a != b
+            )
+        )
+    )
     rec.fit(method)
     assert sorted(row.user_id for row in rec.recommend(all=True)) == sorted(ids)
     assert list(rec.recommend(196)) == list(rec.recommend("196")) == list(rec.recommend(196.0))
@@ -65,7 +74,10 @@ def test_no_offset_or_unit_leaks(rec, method):
 @every_method
 def test_equal_ratings_are_noted_and_still_ranked(rec, method, capsys):
     baskets = {"a": "xy", "b": "xy", "c": "zw", "d": "zw", "e": "zw", "f": "x"}
-    rec.load(pd.DataFrame([(user, item) for user in baskets for item in baskets[user]], columns=["user", "item"]), implicit=True)
+    rec.load(
+        pd.DataFrame([(user, item) for user in baskets for item in baskets[user]], columns=["user", "item"]),
+        implicit=True,
+    )
     rec.fit(method)
     assert "no signal" in capsys.readouterr().err
     assert rec.recommend("f")[0].item_id == "y"
@@ -73,7 +85,9 @@ def test_equal_ratings_are_noted_and_still_ranked(rec, method, capsys):
 
 
 @every_method
-@pytest.mark.parametrize("ratings", [[("a", "x", 3)], [("a", "x", 3), ("a", "y", 5)], [("a", "x", 3), ("b", "y", 5)]])
+@pytest.mark.parametrize(
+    "ratings", [[("a", "x", 3)], [("a", "x", 3), ("a", "y", 5)], [("a", "x", 3), ("b", "y", 5)]]
+)
 def test_next_to_no_ratings(rec, method, ratings):
     rec.load(frame(*ratings))
     rec.fit(method, store_top=2)
@@ -103,7 +117,9 @@ def test_a_neighbour_who_did_not_rate_the_item_does_not_count(rec, method):
 def test_lists_are_counted_after_the_filter_and_hold_nothing_rated(rec, method):
     matrix = random_matrix(3, items=40, density=0.3)
     rec.load(frame_of(matrix))
-    rec.load_items(pd.DataFrame({"item": [f"i{n:03}" for n in range(40)], "title": "t", "parity": np.arange(40) % 2}))
+    rec.load_items(
+        pd.DataFrame({"item": [f"i{n:03}" for n in range(40)], "title": "t", "parity": np.arange(40) % 2})
+    )
     rec.fit(method)
     everything = rows(rec, "select item_id from rec.recommendations where user_id = 'u001' order by rank")
     odd = [row.item_id for row in everything if int(row.item_id[1:]) % 2]
@@ -133,7 +149,9 @@ def test_pair_work_past_the_limit_is_refused_with_a_remedy(rec):
 @pytest.mark.parametrize("seed", range(3))
 def test_properties_on_random_ratings(rec, method, seed):
     draw = np.random.default_rng(seed)
-    ratings = frame_of(random_matrix(seed, draw.integers(3, 25), draw.integers(3, 25), draw.uniform(0.1, 0.9)))
+    ratings = frame_of(
+        random_matrix(seed, draw.integers(3, 25), draw.integers(3, 25), draw.uniform(0.1, 0.9))
+    )
     answers = []
     for order in (ratings, ratings.sample(frac=1, random_state=seed)):
         rec.sql("drop table if exists reviews")

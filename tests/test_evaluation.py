@@ -51,7 +51,9 @@ def test_figures_are_those_of_a_model_of_the_training_part(rec):
     assert (found.mae, found.rmse) == pytest.approx((np.abs(errors).mean(), np.sqrt((errors**2).mean())))
     assert (found.ndcg, found.recall, found.precision) == pytest.approx(list_figures(predicted, 3))
     popularity = np.broadcast_to((~np.isnan(TRAINING)).sum(0), MATRIX.shape)
-    assert (found.popular_ndcg, found.popular_recall, found.popular_precision) == pytest.approx(list_figures(popularity, 3))
+    assert (found.popular_ndcg, found.popular_recall, found.popular_precision) == pytest.approx(
+        list_figures(popularity, 3)
+    )
 
 
 @every_method
@@ -90,7 +92,9 @@ def test_given_n_trains_on_some_users_and_thins_items(rec, seen):
 
 
 def test_after_splits_by_time(rec):
-    rec.sql("insert into rec.ratings values ('u001', 'late', 5, '2024-03-01'), ('u002', 'late', 5, '2024-01-01')")
+    rec.sql(
+        "insert into rec.ratings values ('u001', 'late', 5, '2024-03-01'), ('u002', 'late', 5, '2024-01-01')"
+    )
     assert rec.evaluate("baseline", after="2024-02-01")[0].test_ratings == 1
     with pytest.raises(sqlrec.SettingsError, match="both sides"):
         rec.evaluate("baseline", after="2025-01-01")
@@ -115,7 +119,9 @@ def test_tune_shares_fits_and_keeps_the_test_ratings_from_the_search(rec, seen):
     assert search < final == {(row.user, row.item) for row in frame_of(TRAINING).itertuples()}
     assert len(found) == 5 and found[0].validation_rmse == min(row.validation_rmse for row in found)
     winner = method_written(found[0].command.removeprefix("sqlrec fit --method "))
-    assert found[0].test_rmse == pytest.approx(rec.evaluate("ebcr", **winner.settings(), test=frame_of(TEST))[0].rmse)
+    assert found[0].test_rmse == pytest.approx(
+        rec.evaluate("ebcr", **winner.settings(), test=frame_of(TEST))[0].rmse
+    )
 
 
 def test_evaluating_leaves_the_schema_as_it_was(rec):

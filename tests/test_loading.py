@@ -103,7 +103,10 @@ def test_what_is_in_doubt_names_the_option_that_settles_it(rec, text, complaint,
 @pytest.mark.parametrize(
     ("row", "options", "complaint"),
     [
-        *((f"a,c,{value}", {}, f'line 3: the rating "{value}" is not a number') for value in ("nan", "inf", "4x", "1e999")),
+        *(
+            (f"a,c,{value}", {}, f'line 3: the rating "{value}" is not a number')
+            for value in ("nan", "inf", "4x", "1e999")
+        ),
         ("a,c,4,5", {}, "line 3: found 4 values"),
         ("a,c", {}, "line 3: found 2 values"),
         (",c,4", {}, "line 3: the user is empty"),
@@ -161,7 +164,9 @@ def test_integer_ids_and_a_stated_scale_hold_for_later_loads(rec):
 
 
 def test_items_keep_their_columns_and_a_second_file_adds_to_them(rec):
-    rec.load_items(pd.read_csv(io.StringIO('movieId,title,year,zip\n01,"Up, Up",1999,007\n2,Down,,1\n'), dtype=str))
+    rec.load_items(
+        pd.read_csv(io.StringIO('movieId,title,year,zip\n01,"Up, Up",1999,007\n2,Down,,1\n'), dtype=str)
+    )
     rec.load_items(pd.DataFrame({"id": ["2"], "name": ["Down again"], 'the "price";': [2.5]}))
     assert tuples(rec, "select * from rec.items order by 1") == [
         ("01", "Up, Up", 1999, "007", None),

@@ -20,8 +20,12 @@ def planted(alpha, beta, least, most):
 
 @pytest.mark.parametrize("shape", [(8, 13), (0.8, 2), (40, 25)])
 def test_both_fits_recover_a_planted_prior(shape):
-    assert list(fit_beta(*histogram(*planted(*shape, 20_000, 20_010))).values.values()) == pytest.approx(shape, rel=0.03)
-    assert list(fit_beta_binomial(*histogram(*planted(*shape, 1, 200))).values.values()) == pytest.approx(shape, rel=0.03)
+    assert list(fit_beta(*histogram(*planted(*shape, 20_000, 20_010))).values.values()) == pytest.approx(
+        shape, rel=0.03
+    )
+    assert list(fit_beta_binomial(*histogram(*planted(*shape, 1, 200))).values.values()) == pytest.approx(
+        shape, rel=0.03
+    )
 
 
 def test_beta_binomial_agrees_with_scipy():
@@ -32,7 +36,9 @@ def test_beta_binomial_agrees_with_scipy():
         method="Nelder-Mead",
         options={"xatol": 1e-7},
     )
-    assert list(fit_beta_binomial(overlap, concordant, pairs).values.values()) == pytest.approx(best.x, rel=1e-5)
+    assert list(fit_beta_binomial(overlap, concordant, pairs).values.values()) == pytest.approx(
+        best.x, rel=1e-5
+    )
 
 
 def test_the_fitted_prior_is_scipys_on_the_pairs_past_the_threshold(rec):
@@ -42,7 +48,9 @@ def test_the_fitted_prior_is_scipys_on_the_pairs_past_the_threshold(rec):
     overlap, concordant = (counts[np.triu_indices(30, 1)] for counts in reference.concordance(matrix))
     ratios = (concordant[overlap > 4] / overlap[overlap > 4]).clip(0.001, 0.999)
     fitted = parameters(rec)
-    assert (fitted["alpha"], fitted["beta"]) == pytest.approx(stats.beta.fit(ratios, floc=0, fscale=1)[:2], rel=1e-6)
+    assert (fitted["alpha"], fitted["beta"]) == pytest.approx(
+        stats.beta.fit(ratios, floc=0, fscale=1)[:2], rel=1e-6
+    )
     history = rows(rec, "select value from rec.fit_history where name = 'alpha' order by iteration")
     assert len(history) > 2 and history[-1].value == fitted["alpha"]
 

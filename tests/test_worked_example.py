@@ -25,12 +25,16 @@ def test_tastes(rec):
 
 
 def test_co_ratings(rec):
-    query = "select item_id, rating, other_rating from rec.co_ratings where user_id = 'ann' and other_id = 'bob'"
+    query = (
+        "select item_id, rating, other_rating from rec.co_ratings where user_id = 'ann' and other_id = 'bob'"
+    )
     assert sorted(tuples(rec, query)) == [("A", 5, 4), ("B", 5, 4), ("C", 1, 2)]
 
 
 def test_concordance(rec):
-    query = "select other_id, overlap, concordant, ratio from rec.concordance where user_id = 'ann' order by 1"
+    query = (
+        "select other_id, overlap, concordant, ratio from rec.concordance where user_id = 'ann' order by 1"
+    )
     assert tuples(rec, query) == [("bob", 3, 3, 1), ("cat", 3, 2, 2 / 3), ("dan", 3, 0, 0)]
 
 

@@ -29,7 +29,7 @@ def compare(rec: Recommender, methods: tuple[str, ...], **options: Any) -> Resul
     A gap is the difference from the best method, with its standard error (se) and the p-value of a
     paired Wilcoxon test over users.
     """
-    return rec.compare(methods, **options)
+    return rec.compare(*methods, **options)
 
 
 @command("tune --method ebcr --k 20,40,80 --adjust ebcr,significance")

@@ -48,9 +48,8 @@ class Writer(ABC):
             return
         literal = self.dialect.literal
         listed = ", ".join(f"{name} comment {literal(text)}" for name, text in columns.items())
-        self.execute(
-            f"create or replace view {view} {listed and f'({listed})'} comment {literal(comment)} as\n{select}"
-        )
+        described = f"{listed and f'({listed})'} comment {literal(comment)}"
+        self.execute(f"create or replace view {view} {described} as\n{select}")
 
     def comment(self, kind: str, relation: str, comment: str, columns: Mapping[str, str]) -> None:
         literal = self.dialect.literal

@@ -10,9 +10,7 @@ from sqlrec.errors import SettingsError
 
 # `merit(similarity, key)` grows with the similarity at 12 decimals, and then favours the smaller key.
 # With one integer to order by, the engines keep a top N in a heap instead of sorting.
-_MERIT = {
-    r"\bmerit\(([\w.]+), ([\w.]+)\)": r"(cast(floor(\1 * 1e12 + 0.5) as bigint) * 8388608 - \2)"
-}
+_MERIT = {r"\bmerit\(([\w.]+), ([\w.]+)\)": r"(cast(floor(\1 * 1e12 + 0.5) as bigint) * 8388608 - \2)"}
 
 
 @dataclass(frozen=True)

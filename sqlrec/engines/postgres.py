@@ -41,7 +41,8 @@ class PostgresEngine(Engine):
             raise SettingsError("sqlrec needs an engine that was made with a postgresql+psycopg:// URL.")
         with self._explained("Could not connect to PostgreSQL. Check the URL, and that the server is up.\n"):
             pooled = engine.raw_connection()
-        self._connection: Any = pooled.driver_connection
+        assert isinstance(pooled.driver_connection, psycopg.Connection)
+        self._connection = pooled.driver_connection
         pooled.detach()  # Our settings and locks must never go back into the caller's pool.
         self._pooled = pooled
         self._connection.rollback()
@@ -56,7 +57,7 @@ class PostgresEngine(Engine):
         try:
             yield
         except (psycopg.Error, sqlalchemy.exc.DBAPIError) as error:
-            cause = getattr(error, "orig", error)
+            cause: Any = getattr(error, "orig", error)
             if isinstance(cause, psycopg.errors.DiskFull):
                 advice = "The server's disk is full. Free some space and try again; nothing was lost.\n"
             elif not advice and self._connection.closed:
@@ -138,7 +139,7 @@ class PostgresEngine(Engine):
                 self.execute(f"select pg_advisory_unlock({key})")
 
     def switch_views(self, switch: Callable[[], None]) -> None:
-        """Give way to readers: by timing out before the deadlock detector runs, we never cost them a query."""
+        """Give way to readers: we time out before the deadlock detector could cost them a query."""
         deadline = time.monotonic() + _SECONDS_TO_WAIT_FOR_READERS
         patience = 0.2
         while time.monotonic() < deadline:

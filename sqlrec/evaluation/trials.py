@@ -18,6 +18,9 @@ from sqlrec.pipeline.lists import listing, top_lists
 from sqlrec.pipeline.scope import Scope, Source
 from sqlrec.storage.source import read_source
 
+# Is shown each scope in which `errors` are one method's errors on one split.
+Inspect = Callable[[Scope], None]
+
 # Ranking by prediction predicts every item, which reads about all the ratings for each user.
 _RANKING_WORK = 1e8
 _FEWEST_RANKED_USERS = 200
@@ -47,13 +50,13 @@ def evaluation_scope(engine: Engine) -> Scope:
     return Scope.common(engine.dialect).using("8_evaluation")
 
 
-def fit_trial(engine: Engine, method: Method, training: str) -> Model:
+def _fit_trial(engine: Engine, method: Method, training: str) -> Model:
     build = Build(engine, Scope.common(engine.dialect).bind(training=training), method.values)
     run_steps(build, method, read_source(engine).scale)
     return Model(engine, method, build.parameters, {**build.tables, "ratings": training})
 
 
-def errors_of(models: Sequence[Model], hidden: str) -> list[Scope]:
+def _errors_of(models: Sequence[Model], hidden: str) -> list[Scope]:
     """For each of some models on the same tables, a scope in which `errors` are its errors."""
     batch = models[0].batch(hidden)
     shared = models[0].method.shared_by_answers() if len(models) > 1 else None
@@ -67,6 +70,7 @@ def run_trials(
     splits: Sequence[Callable[[], Split]],
     plan: Plan,
     share: bool = False,
+    inspect: Inspect = lambda errors: None,
 ) -> list[Outcome]:
     """With `share`, settings that need the same fit get one between them, and split its time evenly."""
     nothing = evaluation_scope(engine).select("no_marks")
@@ -79,7 +83,7 @@ def run_trials(
         for number, make_split in enumerate(tracked(splits, "Evaluating, split")):
             with engine.scratch_space():
                 split = make_split()
-                examiner = _Examiner(engine, plan, number, _ranks_by_prediction(methods))
+                examiner = _Examiner(engine, plan, number, _ranks_by_prediction(methods), inspect)
                 for group in tracked(groups, "Trying setting"):
                     with engine.scratch_space():
                         examiner.examine(
@@ -115,18 +119,20 @@ class _Examiner:
     plan: Plan
     split_number: int
     lists_are_costly: bool
+    inspect: Inspect
 
     def examine(self, split: Split, outcomes: Mapping[int | None, Sequence[Outcome]]) -> None:
         started = time.monotonic()
-        fitted = fit_trial(self.engine, outcomes[split.exams[0].given][0].method, split.training)
+        fitted = _fit_trial(self.engine, outcomes[split.exams[0].given][0].method, split.training)
         fit_seconds = time.monotonic() - started
         for exam in split.exams:
             started, sitting = time.monotonic(), outcomes[exam.given]
             model = self._with_newcomers(fitted, exam)
             models = [replace(model, method=outcome.method) for outcome in sitting]
-            scopes = errors_of(models, exam.hidden)
+            scopes = _errors_of(models, exam.hidden)
             seconds = (fit_seconds + time.monotonic() - started) / len(sitting)
             for outcome, model, scope in zip(sitting, models, scopes, strict=True):
+                self.inspect(scope)
                 with self.engine.scratch_space():
                     scope = scope.bind(**self._list_marks(model, exam, outcome)).with_values(
                         split=self.split_number
@@ -151,13 +157,9 @@ class _Examiner:
         users = self.engine.scratch(scope.with_values(**marking).select("ranked_users"))
         batch, asked = model.batch(users), self.engine.count(users)
         if asked == most and not self.plan.ranked_users:
-            note(
-                f"Ranking by prediction is slow, so the lists of {most:,} users are marked. See --ranked-users."
-            )
+            note(f"Ranking by prediction is slow, so {most:,} users' lists are marked (--ranked-users).")
         if asked > batch.size:
-            note(
-                "Some test users have no training ratings. They get no list, and score 0 in the ranking figures."
-            )
+            note("Test users with no training ratings get no list, and score 0 in the ranking figures.")
 
         scope = listing(batch.scope, self.plan.n)
         listed = top_lists(batch, scope)

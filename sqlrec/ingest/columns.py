@@ -124,7 +124,8 @@ class Roles:
         if lacking := [role for role in missing if role in self.required]:
             events = " For events with no rating, pass --implicit." if "rating" in lacking else ""
             raise InputError(
-                f"{label}: cannot tell which column is the {' or the '.join(lacking)}. Its columns are: {listed}.\n"
+                f"{label}: cannot tell which column is the {' or the '.join(lacking)}. "
+                f"Its columns are: {listed}.\n"
                 f"Name it with {' '.join(f'--{role} COLUMN' for role in lacking)}.{events}"
             )
         if len(set(found.values())) < len(found):

@@ -77,7 +77,8 @@ def read_ratings(reader: Reader, sources: Sequence[Any], form: Form) -> Ratings:
     if form.duplicates == "error" and pairs < accepted:
         again = reader.run(scope.select("first_repeat"))[0]
         raise InputError(
-            f"{sheets[again.file].place(again.line)}: the user {again.user_id!r} rates the item {again.item_id!r} "
+            f"{sheets[again.file].place(again.line)}: the user {again.user_id!r} "
+            f"rates the item {again.item_id!r} "
             "again. Choose what counts with --duplicates last, first, mean or sum."
         )
     kind = "bigint" if form.id_type == "integer" else "varchar"

@@ -11,7 +11,7 @@ from sqlrec.messages import inform
 _OPTIONS = "Pass --user 1 if it holds the users' ids, or --user 0 if it holds ratings."
 
 
-def wide_cells(sheet: Sheet, user_column: str | None, missing: Collection[str]) -> Iterator[list[object]]:
+def wide_cells(sheet: Sheet, user_column: str | None, missing: Collection[str]) -> Iterator[list[str | int]]:
     """The line, user, item and rating of every filled cell. Where ids are absent, both count from 1."""
     rows = [cells for _, cells in sheet.head]
     if not rows:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @contextmanager
 def local_rows(columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> Iterator["DuckDBPyRelation"]:
-    """The rows in the driver's own DuckDB, where they travel as bound values. `columns` maps names to types."""
+    """The rows, as bound values, in the driver's own DuckDB. `columns` maps names to types."""
     import duckdb
 
     listed = ", ".join(f"unnest(cast(? as {kind}[])) as {name}" for name, kind in columns.items())

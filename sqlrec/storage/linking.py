@@ -90,7 +90,8 @@ def snapshot_selects(engine: Engine, source: RatingsSource) -> dict[str, str]:
 def _described(
     engine: Engine, names: Mapping[str, str], given: Mapping[str, str | None], roles: Roles
 ) -> RatingsSource:
-    tables, columns, files = {}, {}, None
+    columns: dict[str, dict[str, str]] = {}
+    tables, files = {}, None
     databases = engine.other_databases()
     for name, typed in names.items():
         parts, types = existing_table(engine, typed)

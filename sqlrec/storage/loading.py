@@ -41,7 +41,8 @@ def store_ratings(
     retyping = id_type != stored_id_type(engine)
     if retyping and not discard and engine.count(table):
         raise StateError(
-            f"The stored ids are of type {stored_id_type(engine)}. To change that, load all the ratings with --replace."
+            f"The stored ids are of type {stored_id_type(engine)}. "
+            "To change that, load all the ratings with --replace."
         )
     loaded = engine.upload(rows)
     scope = Scope.common(engine.dialect).bind(loaded=loaded, ratings=table)
@@ -62,9 +63,8 @@ def _recreate_ratings(engine: Engine, id_type: str) -> None:
     kind = "bigint" if id_type == "integer" else "string"
     columns = f"user_id {kind}, item_id {kind}, rating double, rated_at timestamp default utc_now()"
     drop_data(engine, "ratings")
-    engine.execute(
-        f"create table {engine.qualified('ratings')} ({engine.dialect.translate(columns)}){engine.dialect.table_format}"
-    )
+    table, dialect = engine.qualified("ratings"), engine.dialect
+    engine.execute(f"create table {table} ({dialect.translate(columns)}){dialect.table_format}")
     retype_items(engine)
 
 

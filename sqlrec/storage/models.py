@@ -71,7 +71,7 @@ def find_model(engine: Engine) -> StoredModel | None:
         if name.startswith(prefix)
     }
     record = engine.fetch(f"select * from {engine.qualified(prefix + 'fit_record')}").to_dicts()[0]
-    parameters = dict(
+    parameters: dict[str, float] = dict(
         list(engine.fetch(f"select name, value from {engine.qualified(prefix + 'fit_parameters')}"))
     )
     method = method_named(record["method"], json.loads(record["settings"]))
@@ -133,7 +133,7 @@ def drop_model_views(engine: Engine) -> None:
 
 
 def sweep(engine: Engine) -> None:
-    """Drop the tables of every fit that no public view reads: replaced ones, and those that were cut short."""
+    """Drop the tables of every fit that no public view reads: those replaced, and those cut short."""
     relations = engine.relations()
     fits = {name: int(named[1]) for name in relations if (named := _FIT_TABLE.fullmatch(name))}
     if not fits or set(fits.values()) == {live_fit_id(engine)}:

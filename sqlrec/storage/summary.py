@@ -17,9 +17,7 @@ def rating_counts(engine: Engine) -> dict[str, Any]:
 
 def note_rows_left_out(counts: dict[str, Any]) -> None:
     if counts["unusable_rows"]:
-        note(
-            f"Left out {counted(counts['unusable_rows'], 'row')} with a NULL id, or a NULL or non-finite rating."
-        )
+        note(f"Left out {counted(counts['unusable_rows'], 'row')} with a NULL or a non-finite rating.")
     if counts["repeated_rows"]:
         note(
             f"Left out {counted(counts['repeated_rows'], 'row')} of repeated pairs; the latest rating counts."
