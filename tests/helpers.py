@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from benchmarks.data import DATA
 from sqlrec.cli import main
 from sqlrec.methods import METHODS
 
+ROOT = Path(__file__).parents[1]
 every_method = pytest.mark.parametrize("method", list(METHODS))
 
 
@@ -77,6 +79,12 @@ def stored(rec):
 
 def assert_close(actual, expected):
     np.testing.assert_allclose(actual, expected, rtol=0, atol=1e-9)
+
+
+def assert_same(actual, expected):
+    assert len(actual) == len(expected)
+    for row, other in zip(actual, expected, strict=True):
+        assert tuple(row) == pytest.approx(tuple(other), abs=1e-9)
 
 
 def cli(*arguments, status=0, **options):

@@ -41,7 +41,8 @@ def test_a_bare_client_reads_every_relation_under_any_name(method, name):
     shutil.move(name, "moved.duckdb")
     with duckdb.connect() as client:
         client.execute(
-            "create schema rec; create table rec.ratings (decoy int); attach 'moved.duckdb' as other (read_only)"
+            "create schema rec; create table rec.ratings (decoy int); "
+            "attach 'moved.duckdb' as other (read_only)"
         )
         query = (
             "select item_id from other.rec.recommendations where user_id = 'u001' and rank <= 3 order by rank"
@@ -99,7 +100,8 @@ def test_refresh_redoes_only_the_changed_users(rec, method, capsys):
     fitted = parameters(rec)
     rec.sql(INSERT + "('new', 'i001', 5), ('new', 'i002', 1), ('new', 'i003', 4), ('new', 'unheard of', 4)")
     rec.sql(
-        "update rec.ratings set rating = 6 - rating where user_id = 'u001'; delete from rec.ratings where user_id = 'u002'"
+        "update rec.ratings set rating = 6 - rating where user_id = 'u001'; "
+        "delete from rec.ratings where user_id = 'u002'"
     )
     assert len(rec.recommend("new", n=99)) == 17
     assert "sqlrec refresh" in capsys.readouterr().err
@@ -108,7 +110,8 @@ def test_refresh_redoes_only_the_changed_users(rec, method, capsys):
     assert rec.refresh()[0].refreshed_users == rec.info()[0].changed_ratings == 0
     assert parameters(rec) == fitted and len(rec.neighbours("new"))
     assert tuples(rec, "select count(*) from rec.user_neighbours where other_id in ('new', 'u002')") == [(0,)]
-    changed = "select user_id, rank, item_id from rec.{} where user_id in ('new', 'u001', 'u002') and rank <= 3 order by 1, 2"
+    changed = """select user_id, rank, item_id from rec.{}
+        where user_id in ('new', 'u001', 'u002') and rank <= 3 order by 1, 2"""
     assert tuples(rec, changed.format("top_recommendations")) == tuples(
         rec, changed.format("recommendations")
     )
@@ -147,7 +150,8 @@ def test_a_bare_fit_repeats_the_stored_settings_and_a_named_method_starts_afresh
 
 def test_a_borrowed_connection_is_left_as_it_was():
     connection = duckdb.connect().execute("create schema mine; use mine; set memory_limit = '1GB'")
-    state = "select current_schema(), current_setting('memory_limit'), (select count(*) from duckdb_tables() where temporary)"
+    state = """select current_schema(), current_setting('memory_limit'),
+        (select count(*) from duckdb_tables() where temporary)"""
     before = connection.execute(state).fetchall()
     with sqlrec.connect(connection) as rec:
         rec.demo()

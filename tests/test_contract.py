@@ -4,15 +4,9 @@ import pytest
 
 import sqlrec
 from sqlrec.storage.public import MODEL
-from tests.helpers import frame, frame_of, parameters, random_matrix, rows, stored, tuples
+from tests.helpers import assert_same, frame, frame_of, parameters, random_matrix, rows, stored, tuples
 
 RATINGS = frame_of(random_matrix(1, users=40, items=24))
-
-
-def assert_same(actual, expected):
-    assert len(actual) == len(expected)
-    for row, other in zip(actual, expected, strict=True):
-        assert tuple(row) == pytest.approx(tuple(other), abs=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -40,7 +34,8 @@ def test_every_engine_gives_the_same_answers(anywhere, rec, method, options):
         "select * from rec.predictions order by user_id, item_id",
         "select * from rec.recommendations where user_id = 'u007' order by rank",
         "select * from rec.user_neighbours where user_id = 'u007' order by rank",
-        "select item_id, sum(contribution), count(*) from rec.explanations where user_id = 'u007' group by 1 order by 1",
+        "select item_id, sum(contribution), count(*) from rec.explanations "
+        "where user_id = 'u007' group by 1 order by 1",
     ):
         assert_same(rows(anywhere, query), rows(rec, query))
 
@@ -80,7 +75,8 @@ def test_inserts_are_live_and_refresh_and_forget_follow(anywhere, rec):
         each.fit(store_top=3)
         rows(
             each,
-            "insert into rec.ratings (user_id, item_id, rating) values ('new', 'i001', 5), ('u002', 'i002', 1)",
+            "insert into rec.ratings (user_id, item_id, rating) "
+            "values ('new', 'i001', 5), ('u002', 'i002', 1)",
         )
     live = "select * from rec.recommendations where user_id = 'new' order by rank"
     assert len(rows(anywhere, live)) == 23
@@ -108,7 +104,8 @@ def reviews(anywhere, engine, schema):
     quote = anywhere._engine.dialect.quote
     anywhere.sql(f"create schema {schema}_shop")
     table, columns = f"{schema}_shop.reviews", ", ".join(map(quote, ["Customer No", "order", "Stars", "at"]))
-    values = "(10, 1, 5, 100), (10, 1, 2, 200), (9, 1, 4, 100), (9, 2, 4, 100), (8, 2, null, 100), (null, 2, 1, 100)"
+    values = "(10, 1, 5, 100), (10, 1, 2, 200), (9, 1, 4, 100), (9, 2, 4, 100)"
+    values += ", (8, 2, null, 100), (null, 2, 1, 100)"
     using = anywhere._engine.dialect.table_format
     anywhere.sql(f"create table {table}{using} as select * from (values {values}) as t ({columns})")
     return table
@@ -192,7 +189,7 @@ def test_a_relation_that_sqlrec_did_not_create_is_left_alone(anywhere, schema, n
 
 def test_a_second_writer_is_refused(anywhere, target, schema):
     anywhere.load(RATINGS)
-    with anywhere._engine.lock(), sqlrec.connect(target, schema) as other:
-        with pytest.raises(sqlrec.StateError, match="Another sqlrec command"):
-            other.fit("baseline")
+    refusal = pytest.raises(sqlrec.StateError, match="Another sqlrec command")
+    with anywhere._engine.lock(), sqlrec.connect(target, schema) as other, refusal:
+        other.fit("baseline")
     assert anywhere.fit("baseline")[0].fit_id == 1

@@ -164,6 +164,7 @@ def test_properties_on_random_ratings(rec, method, seed):
     assert_sound(rec, ratings.rating.min(), ratings.rating.max())
     own_rating_pooled = """
         select count(*) from rec.explanations
-        where source <> 'baseline' and coalesce(via_user_id, user_id) = user_id and coalesce(via_item_id, item_id) = item_id"""
+        where source <> 'baseline' and coalesce(via_user_id, user_id) = user_id
+            and coalesce(via_item_id, item_id) = item_id"""
     assert tuples(rec, own_rating_pooled) == [(0,)]
     assert all(math.isfinite(row.score) for row in rec.recommend(all=True))
