@@ -7,7 +7,7 @@ select
         as prediction,
     coalesce(pooled.support, 0) as support,
     case when pooled.support is null then 'baseline' else 'neighbours' end as basis,
-    own_ratings.rating,
+    own_items.rating,
     pooled.disagreement,
     asked.user_ratings,
     asked.item_ratings,
@@ -15,4 +15,4 @@ select
     asked.item_scatter
 from asked
 left join pooled on pooled.asker = asked.asker and pooled.item_key = asked.item_key
-left join own_ratings on own_ratings.asker = asked.asker and own_ratings.item_key = asked.item_key
+left join own_items on own_items.asker = asked.asker and own_items.item_key = asked.item_key

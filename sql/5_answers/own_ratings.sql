@@ -3,8 +3,8 @@ select
     askers.asker,
     askers.user_key,
     item_profiles.item_key,
-    history.rating,
-    (history.rating - askers.anchor - item_profiles.anchor) / (askers.spread * item_profiles.spread) as x
-from history
-join askers on askers.user_id = history.user_id
-join item_profiles on item_profiles.item_id = history.item_id
+    asker_ratings.rating,
+    (asker_ratings.rating - askers.anchor - item_profiles.anchor) / (askers.spread * item_profiles.spread) as x
+from asker_ratings
+join askers on askers.asker = asker_ratings.asker
+join item_profiles on item_profiles.item_id = asker_ratings.item_id

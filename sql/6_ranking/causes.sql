@@ -4,6 +4,6 @@ select
     scored.item_key,
     rank_links.via_item_key,
     rank_links.weight * scored.chance as contribution
-from own_ratings
-join rank_links on rank_links.via_item_key = own_ratings.item_key
-join scored on scored.asker = own_ratings.asker and scored.item_key = rank_links.item_key
+from own_items
+join rank_links on rank_links.via_item_key = own_items.item_key
+join scored on scored.asker = own_items.asker and scored.item_key = rank_links.item_key

@@ -8,6 +8,7 @@ from sqlrec.pipeline.scope import Scope, Source
 
 # Given the pairs wanted for an average user: the rows that answering for that user holds in memory.
 Cost = Callable[[float], float]
+_CUT_INTO_BLOCKS = ("askers", "own_ratings", "wanted")
 _OF_THE_BATCH = ("requests", "history", "askers", "own_ratings")
 
 
@@ -51,12 +52,11 @@ class Batch:
     def collect_each(self, name: str, scopes: Sequence[Scope], shared: str | None = None) -> list[str]:
         """As `collect` under several settings, which compute the `shared` relation once between them."""
         tables: list[str] = []
-        for block in blocks_from(scopes[0], self._block_firsts(scopes[0]), "Answering, block"):
-            parts: dict[str, Source] = {
-                part: block.alias(whole=part).subquery("block")
-                for part in ("askers", "own_ratings", "wanted")
-                if part in block.bound
-            }
+        firsts = self._block_firsts(scopes[0])
+        cut = [part for part in _CUT_INTO_BLOCKS if part in scopes[0].bound and len(firsts) > 1]
+        for block in blocks_from(scopes[0], firsts, "Answering, block"):
+            # As tables, the parts have statistics, and the planner streams the large joins.
+            parts = {part: self.scratch("block", block.alias(whole=part)) for part in cut}
             if shared:
                 parts[shared] = self.scratch(shared, block.bind(**parts))
             selects = [scope.bind(**parts).select(name) for scope in scopes]
@@ -65,8 +65,8 @@ class Batch:
                     self.engine.extend_scratch(table, select)
             else:
                 tables = [self.engine.scratch(select) for select in selects]
-            if shared:
-                self.engine.discard(str(parts[shared]))
+            for part in parts.values():
+                self.engine.discard(part)
         for table in tables:
             self.engine.prepare_scratch(table)
         return tables

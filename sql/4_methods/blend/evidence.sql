@@ -15,7 +15,7 @@ join item_weights on item_weights.via_item_key = own_ratings.item_key
 join wanted on wanted.asker = own_ratings.asker and wanted.item_key = item_weights.item_key
 union all
 select
-    askers.asker,
+    asker_keys.asker,
     scores.item_key,
     'similar_user',
     user_links.other,
@@ -25,7 +25,7 @@ select
     0,
     user_links.similarity * user_links.similarity / :user_regulariser,
     scores.x
-from askers
-join user_links on user_links.subject = askers.user_key
+from asker_keys
+join user_links on user_links.subject = asker_keys.user_key
 join scores on scores.user_key = user_links.other
-join wanted on wanted.asker = askers.asker and wanted.item_key = scores.item_key
+join wanted on wanted.asker = asker_keys.asker and wanted.item_key = scores.item_key

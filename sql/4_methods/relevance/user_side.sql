@@ -3,8 +3,8 @@ select asker, true as is_own, user_key as via_user_key, item_key as via_item_key
 from own_ratings
 where :pools_similar_items
 union all
-select askers.asker, false, user_kernel.other, scores.item_key, user_kernel.cost, scores.x
-from askers
-join user_kernel on user_kernel.subject = askers.user_key
+select asker_keys.asker, false, user_kernel.other, scores.item_key, user_kernel.cost, scores.x
+from asker_keys
+join user_kernel on user_kernel.subject = asker_keys.user_key
 join scores on scores.user_key = user_kernel.other
 where :pools_similar_users

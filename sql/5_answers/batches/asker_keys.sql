@@ -1,0 +1,3 @@
+-- A batch has `askers` in a table already.
+select asker, user_key
+from askers
