@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 import sqlrec
+from benchmarks.generator import generate
 
 DATA = Path(os.environ.get("SQLREC_DATA") or Path(__file__).parents[2] / "shared" / "data")
 
@@ -42,7 +44,19 @@ def ebcr_folds(ratings: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, pd.DataFra
         yield ratings.drop(test), ratings.iloc[test]
 
 
-def write_first_fold(ratings: pd.DataFrame, folder: Path) -> None:
-    train, test = next(ebcr_folds(ratings))
+def write_split(train: pd.DataFrame, test: pd.DataFrame, folder: Path) -> None:
     train.to_csv(folder / "train.csv", index=False)
     test.to_csv(folder / "test.csv", index=False)
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """The real experiments, or tiny ones on generated ratings."""
+
+    tiny: bool
+
+    def pick(self, real: Any, tiny: Any) -> Any:
+        return tiny if self.tiny else real
+
+    def ratings(self, name: str) -> pd.DataFrame:
+        return generate(1500).astype({"user": str, "item": str}) if self.tiny else ratings_of(name)

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,12 @@ def peak_mb(process: int | str = "self") -> float:
     """Linux's high-water mark. Unlike getrusage's, it does not start from the parent's size."""
     status = dict(line.split(":", 1) for line in Path(f"/proc/{process}/status").read_text().splitlines())
     return int(status.get("VmHWM", "0 kB").split()[0]) / 1024
+
+
+def seconds_of(work: Callable[..., object], *arguments: object) -> float:
+    started = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - started
 
 
 def sqlrec_command(folder: Path, *arguments: object) -> Cost:

@@ -4,13 +4,12 @@ import json
 import statistics
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from benchmarks.measuring import peak_mb, read
+from benchmarks.measuring import peak_mb, read, seconds_of
 
 
 class Surprise:
@@ -38,7 +37,7 @@ class Surprise:
 
 class LensKit:
     def __init__(self, name: str, train: pd.DataFrame) -> None:
-        import lenskit
+        import lenskit.batch
         from lenskit.data import from_interactions_df
         from lenskit.knn import ItemKNNScorer
 
@@ -62,15 +61,7 @@ class LensKit:
         return list(map(str, self._lenskit.recommend(self._pipeline, int(user), 10).ids()))
 
     def recommend_all(self) -> None:
-        """In one process, whose kernels use every core; a pool of workers measured no faster."""
-        for user in self._users:
-            self._lenskit.recommend(self._pipeline, user, 10)
-
-
-def seconds_of(work: Callable[..., object], *arguments: object) -> float:
-    started = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - started
+        self._lenskit.batch.recommend(self._pipeline, self._users, 10, n_jobs=1)
 
 
 def main(contender: str, folder: Path, started: float) -> None:

@@ -8,9 +8,8 @@ import duckdb
 import numpy as np
 import pandas as pd
 
-from benchmarks.data import write_first_fold
-from benchmarks.measuring import errors, peer, print_table, read, sqlrec_command
-from benchmarks.peers import seconds_of
+from benchmarks.data import Sizes, ebcr_folds, write_split
+from benchmarks.measuring import errors, peer, print_table, read, seconds_of, sqlrec_command
 
 PEERS = ("Surprise user KNNWithZScore", "Surprise item KNNBaseline", "LensKit item kNN")
 METHODS = {
@@ -24,8 +23,8 @@ _LIKED = 4
 _RANKED_USERS = 100
 
 
-def run(ratings: pd.DataFrame, folder: Path) -> None:
-    write_first_fold(ratings, folder)
+def run(sizes: Sizes, folder: Path) -> None:
+    write_split(*next(ebcr_folds(sizes.ratings("ml-1m"))), folder)
     liked = read(folder, "test").query(f"rating >= {_LIKED}")
     known = liked.user[liked.user.isin(read(folder, "train").user)].drop_duplicates()
     users = known.sample(min(_RANKED_USERS, len(known)), random_state=0)

@@ -88,7 +88,7 @@ class Method(Settings):
         """Whether a fit with these settings holds all that the other's answers need."""
         free = self.answer_time_options() & other.answer_time_options()
         mine, theirs = self.settings(), other.settings()
-        return self.name == other.name and all(mine[name] == theirs[name] for name in mine.keys() - free)
+        return self.folder == other.folder and all(mine[name] == theirs[name] for name in mine.keys() - free)
 
     def settings(self) -> dict[str, Any]:
         return asdict(self)

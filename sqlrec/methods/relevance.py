@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from sqlrec.estimators.bandwidths import MAX_PASSES, fit_bandwidths
 from sqlrec.messages import note, tracked
+from sqlrec.methods.base import Method
 from sqlrec.methods.neighbourhoods import Neighbourhoods
 from sqlrec.methods.pairs import SIDES, facing
 from sqlrec.pipeline.build import Build, blocks_from
@@ -50,6 +51,10 @@ class Unified(Neighbourhoods):
     def answer_time_options(self) -> set[str]:
         without_em = {"window", "user_bandwidth2", "item_bandwidth2"} if self._bandwidths_given() else set()
         return super().answer_time_options() | without_em
+
+    def can_answer_for(self, other: Method) -> bool:
+        needs_em_alike = isinstance(other, Unified) and self._bandwidths_given() == other._bandwidths_given()
+        return needs_em_alike and super().can_answer_for(other)
 
     def fit(self, build: Build) -> None:
         super().fit(build)

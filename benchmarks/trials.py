@@ -1,0 +1,38 @@
+"""Many settings on the same splits, sharing each fit as `tune` does."""
+
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+from typing import Any
+
+import pandas as pd
+
+import sqlrec
+from benchmarks.data import ebcr_folds
+from sqlrec.engines import open_engine
+from sqlrec.evaluation.plan import Plan
+from sqlrec.evaluation.splits import splits_of
+from sqlrec.evaluation.trials import run_trials
+from sqlrec.methods import method_written
+
+
+def figures(ratings: pd.DataFrame, methods: Iterable[str], **split: Any) -> dict[str, list[dict[str, Any]]]:
+    """Each method's errors: one set, or under Given-N one for each N."""
+    methods, plan = list(dict.fromkeys(methods)), Plan(n=0, **split)
+    engine = open_engine(":memory:", "rec", False, {})
+    with sqlrec.Recommender(engine, read_only=False) as rec:
+        rec.load(ratings)
+        splits = splits_of(engine, engine.qualified("ratings"), plan)
+        outcomes = run_trials(engine, list(map(method_written, methods)), splits, plan, share=True)
+        return {
+            method: [outcome.figures(engine) for outcome in outcomes[place :: len(methods)]]
+            for place, method in enumerate(methods)
+        }
+
+
+def on_ebcr_folds(ratings: pd.DataFrame, methods: Sequence[str], folds: int) -> dict[str, dict[str, float]]:
+    """Mean MAE and RMSE over the first `folds` of the five."""
+    each = [figures(ratings, methods, test=test) for _, test in list(ebcr_folds(ratings))[:folds]]
+    return {
+        method: {name.upper(): fmean(fold[method][0][name] for fold in each) for name in ("mae", "rmse")}
+        for method in methods
+    }
