@@ -41,8 +41,10 @@ def _beside(ours: float, theirs: float | None) -> str:
 
 def _grid(sizes: Sizes, ratings: pd.DataFrame, folds: int) -> None:
     ks, published = sizes.pick((5, 20, 40, 60, 200), [5]), _published(sizes, "ml-100k")
-    written = "ebcr --similarity {} --adjust {} --k {}".format
-    found = on_ebcr_folds(ratings, [written(*each) for each in product(_SIMILARITIES, _ADJUSTMENTS, ks)], folds)
+    written = "ebcr --similarity {} --adjust {} --k {} --unknown-ids mean".format
+    found = on_ebcr_folds(
+        ratings, [written(*each) for each in product(_SIMILARITIES, _ADJUSTMENTS, ks)], folds
+    )
     rows = []
     for similarity, adjust in product(_SIMILARITIES, _ADJUSTMENTS):
         theirs = f"{_ADJUSTMENTS[adjust]}{_SIMILARITIES[similarity]}_KNN"
@@ -63,7 +65,10 @@ def _like_for_like(sizes: Sizes) -> None:
     ]
     rows = []
     for name, ratings, overlap, published in cases:
-        methods = {f"ebcr --prior-overlap {overlap} --adjust {adjust}": adjust for adjust in _ADJUSTMENTS}
+        methods = {
+            f"ebcr --prior-overlap {overlap} --adjust {adjust} --unknown-ids mean": adjust
+            for adjust in _ADJUSTMENTS
+        }
         found = on_ebcr_folds(ratings, list(methods), 1)
         cells = {
             adjust: _beside(found[method]["MAE"], published.get((f"{_ADJUSTMENTS[adjust]}COS_KNN", "60")))
@@ -81,7 +86,9 @@ def _one_case(ratings: pd.DataFrame, user: str, item: str) -> None:
         for adjust in ("none", "ebcr"):
             rec.fit("ebcr", adjust=adjust, k=10)
             pooled = {part.via_user_id for part in rec.explain(user, item)}
-            overlaps = [near.overlap for near in rec.neighbours(user, n=len(ratings)) if near.other_id in pooled]
+            overlaps = [
+                near.overlap for near in rec.neighbours(user, n=len(ratings)) if near.other_id in pooled
+            ]
             rows.append(
                 {
                     "adjust": adjust,

@@ -37,7 +37,9 @@ _PUBLISHED = {
 def run(sizes: Sizes, folder: Path) -> None:
     ratings, users = sizes.ratings("ml-100k"), sizes.pick(400, 30)
 
-    def rows(methods: Mapping[str, str], seeds: int, given: Any = _GIVEN, **split: Any) -> list[dict[str, Any]]:
+    def rows(
+        methods: Mapping[str, str], seeds: int, given: Any = _GIVEN, **split: Any
+    ) -> list[dict[str, Any]]:
         given, seeds = sizes.pick((given, seeds), ((5,), 1))
         found = figures(ratings, methods.values(), given=given, train_users=users, repeats=seeds, **split)
         return [_row(label, found[method]) for label, method in methods.items()]

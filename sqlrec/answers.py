@@ -28,7 +28,9 @@ def predictions(model: Model, asked: str) -> str:
     scope = scope.bind(requested_predictions=batch.scratch("requested_predictions", scope))
     for unknown in model.engine.fetch(scope.select("unknown_requests")):
         pairs, what = counted(unknown.pairs, "pair"), unknown.basis.replace("_", " ")
-        note(f"The baseline answers {pairs} with an {what}, such as {unknown.example!r}.")
+        note(
+            f"The {scope.values['unknown_ids']} answers {pairs} with an {what}, such as {unknown.example!r}."
+        )
     return scope.select("ordered_predictions")
 
 

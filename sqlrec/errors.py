@@ -1,5 +1,7 @@
 """Everything that sqlrec raises on purpose. Each message says what is wrong and what to do."""
 
+DISK_FULL = "The disk is full. Free some space and run the command again; nothing was lost."
+
 
 class SqlrecError(Exception):
     """The root of sqlrec's errors."""

@@ -27,14 +27,18 @@ _PREFACE = """\
 
 
 class _Script(Writer):
-    def __init__(self, dialect: Dialect, schema: str) -> None:
+    def __init__(self, dialect: Dialect, schema: str, inside_schema: bool) -> None:
         super().__init__(schema)
+        self.inside_schema = inside_schema
         self.dialect = dialect
         self.statements: list[str] = []
         self._numbers = count(1)
 
     def execute(self, sql: str) -> None:
         self.statements.append(f"{sql};\n")
+
+    def qualified(self, name: str) -> str:
+        return self.dialect.quote(name) if self.inside_schema else super().qualified(name)
 
     def scratch(self, select: str) -> str:
         name = f"sqlrec_step_{next(self._numbers)}"
@@ -97,7 +101,10 @@ class _Replay(Build):
 
 
 def script_for(model: models.StoredModel, dialect: Dialect) -> str:
-    script, method = _Script(dialect, model.engine.schema), model.method
+    engine, method = model.engine, model.method
+    script = _Script(dialect, engine.schema, dialect == engine.dialect and engine.schema_is_ambiguous())
+    if script.inside_schema:
+        script.execute(f"set schema = {dialect.literal(dialect.quote(engine.schema))}")
     # A script's tables must not meet those of an unrelated fit in the database where it runs.
     fit_id = int(model.record["fitted_at"].strftime("%y%m%d%H%M%S%f")[:-3])
     prefix = models.prefix_of(fit_id)

@@ -1,5 +1,6 @@
 """What surrounds each command: the lock, migrations, leftovers of killed runs, and scratch tables."""
 
+import errno
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from typing import TypeVar
 
 from sqlrec import answers
 from sqlrec.engines import Engine
-from sqlrec.errors import DatabaseError, InputError, StateError
+from sqlrec.errors import DISK_FULL, DatabaseError, InputError, StateError
 from sqlrec.storage import models
 from sqlrec.storage.migrate import migrate, require_current, require_schema
 
@@ -30,7 +31,7 @@ class Session:
         self.require_writable()
         if not creating:
             require_schema(self.engine)
-        with self.engine.lock(), self.engine.scratch_space():
+        with _minding_the_disk(), self.engine.lock(), self.engine.scratch_space():
             applied = migrate(self.engine)
             models.sweep(self.engine)
             yield applied
@@ -39,7 +40,7 @@ class Session:
     def reading(self) -> Iterator[None]:
         require_current(self.engine)
         ratings = self.engine.count(self.engine.qualified("ratings"))
-        with self.engine.frugal(ratings), self.engine.scratch_space():
+        with _minding_the_disk(), self.engine.frugal(ratings), self.engine.scratch_space():
             yield
 
     def ask(self, question: Callable[[models.StoredModel], T]) -> T:
@@ -54,6 +55,17 @@ class Session:
                 except DatabaseError:
                     if models.live_fit_id(self.engine) == fit_id:
                         raise
+
+
+@contextmanager
+def _minding_the_disk() -> Iterator[None]:
+    """Rows on their way in pass through temporary files."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise DatabaseError(f"{DISK_FULL}\nTMPDIR says where temporary files go.") from error
+        raise
 
 
 def write_file(path: str | os.PathLike[str], text: str) -> None:

@@ -72,7 +72,9 @@ def test_formats_hold_the_same_rows_and_notes_stay_out_of_them(fitted):
 def test_csv_disarms_formulas_and_keeps_numbers():
     query = "select '=1+1' as \"@a\", '-2+3' as b, ' +x' as c, -1.5::double as d, '-7' as e"
     query += ", 'a' || chr(13) || '=b' as f"
-    header, row = csv.reader(io.StringIO(cli("sql", query, "--format", "csv").stdout, newline=""))
+    header, row = csv.reader(
+        io.StringIO(cli("sql", query, "--db", ":memory:", "--format", "csv").stdout, newline="")
+    )
     assert (header[0], row) == ("'@a", ["'=1+1", "'-2+3", "' +x", "-1.5", "-7", "a\r=b"])
 
 

@@ -8,6 +8,8 @@ import sqlrec
 from benchmarks.data import ebcr_folds, ratings_of
 from tests.helpers import assert_same, parameters, real, rows, tuples
 
+AUTHORS = {"k": 40, "unknown_ids": "mean"}
+
 
 @pytest.fixture
 def rec():
@@ -59,10 +61,10 @@ def test_every_items_file_loads(rec, file, encoding, count, item, title):
     ("method", "options", "mae", "rmse", "within"),
     [
         ("baseline", {}, 0.7484, 0.944, 0.0005),
-        ("ebcr", {"k": 40}, 0.7353, 0.9420, 0.0005),
-        ("ebcr", {"k": 40, "similarity": "msd"}, 0.7360, 0.9409, 0.0005),
-        ("ebcr", {"k": 40, "similarity": "norm-pearson"}, 0.7373, 0.9440, 0.0005),
-        ("ebcr", {"k": 40, "adjust": "laplace"}, 0.7370, 0.9438, 0.0005),
+        ("ebcr", AUTHORS, 0.7353, 0.9420, 0.0005),
+        ("ebcr", AUTHORS | {"similarity": "msd"}, 0.7360, 0.9409, 0.0005),
+        ("ebcr", AUTHORS | {"similarity": "norm-pearson"}, 0.7373, 0.9440, 0.0005),
+        ("ebcr", AUTHORS | {"adjust": "laplace"}, 0.7370, 0.9438, 0.0005),
         ("unified", {}, 0.7294, 0.9306, 0.001),
     ],
 )
@@ -70,6 +72,11 @@ def test_the_papers_errors(movielens, method, options, mae, rmse, within):
     folds = on_the_ebcr_folds(movielens, method, n=0, **options)
     assert fmean(fold.mae for fold in folds) == pytest.approx(mae, abs=within)
     assert fmean(fold.rmse for fold in folds) == pytest.approx(rmse, abs=within)
+
+
+def test_the_baseline_serves_unknown_items_better_than_the_authors_mean(movielens):
+    folds = on_the_ebcr_folds(movielens, "ebcr", k=40, n=0)
+    assert fmean(fold.mae for fold in folds) == pytest.approx(0.7342, abs=0.0001)
 
 
 def test_ems_bandwidths(movielens):

@@ -8,6 +8,7 @@ import re
 import sys
 from decimal import Decimal
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from wcwidth import wcswidth
@@ -64,9 +65,12 @@ def _inert(value: Any) -> Any:
 
 
 def _csv(result: Result) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in [result.columns, *result])
-    return text.getvalue()
+    # The writer quotes a carriage return only while its own lines end in one.
+    lines: list[str] = []
+    csv.writer(SimpleNamespace(write=lines.append)).writerows(
+        map(_inert, row) for row in [result.columns, *result]
+    )
+    return "".join(line.removesuffix("\r\n") + "\n" for line in lines)
 
 
 def _plain(value: Any) -> Any:

@@ -163,6 +163,10 @@ class Engine(Writer):
         """Databases that only this connection sees, with their files."""
         return {}
 
+    def schema_is_ambiguous(self) -> bool:
+        """Whether other clients would take the schema's name for the database's."""
+        return False
+
     def without_own_catalog(self, parts: list[str]) -> list[str]:
         """A table's name as a stored view should hold it."""
         return parts

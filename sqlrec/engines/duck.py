@@ -12,7 +12,7 @@ import duckdb
 
 from sqlrec.engines.base import Engine
 from sqlrec.engines.dialects import DUCKDB
-from sqlrec.errors import DatabaseError, StateError
+from sqlrec.errors import DISK_FULL, DatabaseError, StateError
 from sqlrec.result import Result
 
 # BI tools lag behind DuckDB's releases, so new files use a format that 1.5 reads.
@@ -28,8 +28,8 @@ _ADVICE = {
     "Permission denied": "The database file is read-only. Change its permissions, or work on a copy.",
     "Read-only file system": "The database file is read-only. Work on a copy.",
     "not a valid DuckDB": "This file is not a DuckDB database. Check --db; ratings go in with `sqlrec load`.",
-    "No space left": "The disk is full. Free some space and run the command again; nothing was lost.",
-    "File too large": "The disk is full. Free some space and run the command again; nothing was lost.",
+    "No space left": DISK_FULL,
+    "File too large": DISK_FULL,
     "Out of Memory": "DuckDB ran out of memory. Raise --memory-limit, or lower --threads.",
 }
 # DuckDB's file lock keeps other processes out; these keep other threads out.
@@ -123,8 +123,12 @@ class DuckEngine(Engine):
 
     def inside_views(self, name: str) -> str:
         # Never the catalog, which changes with the file's name and with ATTACH.
-        ambiguous = Path(self._path or self.catalog).name.split(".")[0].lower() == self.schema.lower()
-        return self.dialect.quote(name) if ambiguous else self.dialect.quote(self.schema, name)
+        return (
+            self.dialect.quote(name) if self.schema_is_ambiguous() else self.dialect.quote(self.schema, name)
+        )
+
+    def schema_is_ambiguous(self) -> bool:
+        return Path(self._path or self.catalog).name.split(".")[0].lower() == self.schema.lower()
 
     def execute(self, sql: str) -> None:
         with explained():

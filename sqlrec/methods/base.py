@@ -114,6 +114,7 @@ class Method(Settings):
             "least_similarity": 5e-13,  # Anything less rounds to 0 at 12 decimals.
             "max_raters": 0,
             "include_rated": False,
+            "unknown_ids": "baseline",
             "has_intervals": False,
         }
         values |= {name: int(value) if name in _COUNTS else value for name, value in parameters.items()}

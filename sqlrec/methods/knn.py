@@ -49,6 +49,9 @@ class Knn(Method):
         20, int, "The beta prior uses pairs with more co-ratings than this.", at_least=0
     )
     max_raters: int = pairs.max_raters_option(0)
+    unknown_ids: str = option(
+        "baseline", ("baseline", "mean"), "What answers for an unknown id. EBCR's authors use the mean."
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -86,7 +89,9 @@ class Knn(Method):
     def answer_time_options(self) -> set[str]:
         of_similarity = {"similarity", "adjust", "threshold", "shrinkage", "pseudocount"}
         return (
-            super().answer_time_options() | {"k"} | (of_similarity if self.orientation == "user" else set())
+            super().answer_time_options()
+            | {"k", "unknown_ids"}
+            | (of_similarity if self.orientation == "user" else set())
         )
 
     def can_answer_for(self, other: Method) -> bool:

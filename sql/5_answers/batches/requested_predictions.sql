@@ -1,4 +1,4 @@
--- One row per request. An unknown user or item has bias 0, and is flagged.
+-- One row per request. An unknown user or item is flagged, and has bias 0 unless the mean is asked for.
 with answered as (
     select
         requests.position,
@@ -6,6 +6,7 @@ with answered as (
         requests.item_id,
         coalesce(
             intervals.prediction,
+            case when :unknown_ids = 'mean' then :mean end,
             least(greatest(:mean + coalesce(askers.bias, 0) + coalesce(item_profiles.bias, 0), :low), :high)
         ) as prediction,
         intervals.low,
