@@ -58,8 +58,9 @@ def run(sizes: Sizes, folder: Path) -> None:
         rec.load(ratings[ratings.user.isin(ratings.user.drop_duplicates().sample(users, random_state=0))])
         fitted = rec.fit("unified")[0]
     em = {side: round(fitted[f"{side}_bandwidth2"], 2) for side in ("user", "item")}
+    written = "unified --{}-bandwidth2 {} --{}-bandwidth2 {}".format
     sweeps = {
-        f"{side} {h2}{' (EM)' * (h2 == em[side])}": f"unified --{side}-bandwidth2 {h2} --{other}-bandwidth2 {em[other]}"
+        f"{side} {h2}{' (EM)' * (h2 == em[side])}": written(side, h2, other, em[other])
         for side, other in (("user", "item"), ("item", "user"))
         for h2 in sorted({0.05, 0.1, 0.2, 0.5, em[side], 2, 10})
     }

@@ -13,7 +13,8 @@ with chances as (
             else 1 / (1 + exp(least(greatest(-2.2 * (prediction - :even_odds) / :unit, -300), 300)))
         end as chance
     from estimates
-    where :include_rated or rating is null
+    -- PostgreSQL expects few rows from a bare IS NULL, and would then join them by nested loops.
+    where case when rating is null then true else :include_rated end
 )
 
 select

@@ -25,8 +25,8 @@ _UNCALIBRATED = {
 _CAUTION = 5.0
 _FEWEST_HELD_OUT = 40
 _ENOUGH_HELD_OUT = 20_000
-# Users are compared through a panel once the average rating has this many co-raters.
-_CROWDED = 1000
+# Users are compared through this many raters of each item, once that would halve the work.
+_PANEL = 250
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,11 @@ class Blend(Method):
         return ("user", "item")
 
     def constants(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        crowded = self.max_raters is None and values.get("user_work", 0) > _CROWDED * values["ratings"]
+        crowded = self.max_raters is None and values.get("user_work", 0) > 2 * _PANEL * values["ratings"]
         return {
             "caution": _CAUTION,
             "has_intervals": True,
-            "max_raters": pairs.SUGGESTED_RATERS if crowded else values["max_raters"],
+            "max_raters": _PANEL if crowded else values["max_raters"],
         }
 
     def rows_per_user(self, values: Mapping[str, Any], pairs_wanted: float) -> float:

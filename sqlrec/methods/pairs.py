@@ -9,7 +9,7 @@ from sqlrec.pipeline.scope import Scope
 from sqlrec.settings import option
 
 SIDES = ("user", "item")
-SUGGESTED_RATERS = 500
+_SUGGESTED_RATERS = 500
 
 
 def max_raters_option(default: int | None) -> Any:
@@ -51,7 +51,7 @@ def require_reachable(build: Build, sides: Collection[str]) -> None:
         work["user"] = build.row("capped_work")["work"]
     for side, other in (("user", "item"), ("item", "user")):
         if side in sides and work[side] > limit:
-            remedies = [f"--max-raters {SUGGESTED_RATERS}"] if side == "user" else []
+            remedies = [f"--max-raters {_SUGGESTED_RATERS}"] if side == "user" else []
             if work[other] <= limit:
                 remedies.insert(0, f"--orientation {other} (under knn and ebcr; {work[other]:.1e} rows)")
             raise SettingsError(

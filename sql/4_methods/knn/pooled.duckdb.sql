@@ -3,7 +3,7 @@ with nearest_k as (
     select
         asker,
         item_key,
-        arg_max(similarity, merit(similarity, neighbour), least(:k, 999999)) as weights,
+        max(similarity, least(:k, 999999)) as weights,
         arg_max(x, merit(similarity, neighbour), least(:k, 999999)) as xs
     from candidates
     group by asker, item_key
