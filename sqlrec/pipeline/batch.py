@@ -1,6 +1,7 @@
 """Answers for many users at once, a block of users at a time."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from sqlrec.engines import Engine
 from sqlrec.pipeline.build import blocks_from
@@ -8,6 +9,10 @@ from sqlrec.pipeline.scope import Scope, Source
 
 # Given the pairs wanted for an average user: the rows that answering for that user holds in memory.
 Cost = Callable[[float], float]
+# Scratch tables that stand in, during one block, for the relations of these names.
+Parts = dict[str, str]
+
+_LABEL = "Answering, block"
 _CUT_INTO_BLOCKS = ("askers", "own_ratings", "wanted")
 _OF_THE_BATCH = ("requests", "history", "askers", "own_ratings")
 
@@ -47,18 +52,17 @@ class Batch:
 
     def collect(self, name: str, scope: Scope | None = None) -> str:
         """A scratch table of the relation's rows for every asker: for the `wanted` pairs, or else for all."""
-        return self.collect_each(name, [scope or self.scope])[0]
+        scope = scope or self.scope
+        return self._collect_each(name, [scope], self._blocks_of_askers(scope))[0]
 
-    def collect_each(self, name: str, scopes: Sequence[Scope], shared: str | None = None) -> list[str]:
+    def _collect_each(
+        self, name: str, scopes: Sequence[Scope], blocks: Iterable[Parts], shared: str | None = None
+    ) -> list[str]:
         """As `collect` under several settings, which compute the `shared` relation once between them."""
         tables: list[str] = []
-        firsts = self._block_firsts(scopes[0])
-        cut = [part for part in _CUT_INTO_BLOCKS if part in scopes[0].bound and len(firsts) > 1]
-        for block in blocks_from(scopes[0], firsts, "Answering, block"):
-            # As tables, the parts have statistics, and the planner streams the large joins.
-            parts = {part: self.scratch("block", block.alias(whole=part)) for part in cut}
+        for parts in blocks:
             if shared:
-                parts[shared] = self.scratch(shared, block.bind(**parts))
+                parts[shared] = self.scratch(shared, scopes[0].bind(**parts))
             selects = [scope.bind(**parts).select(name) for scope in scopes]
             if tables:
                 for table, select in zip(tables, selects, strict=True):
@@ -70,6 +74,20 @@ class Batch:
         for table in tables:
             self.engine.prepare_scratch(table)
         return tables
+
+    def _blocks_of_askers(self, scope: Scope) -> Iterator[Parts]:
+        firsts = self._block_firsts(scope)
+        cut = [part for part in _CUT_INTO_BLOCKS if part in scope.bound and len(firsts) > 1]
+        for block in blocks_from(scope, firsts, _LABEL):
+            # As tables, the parts have statistics, and the planner streams the large joins.
+            yield {part: self.scratch("block", block.alias(whole=part)) for part in cut}
+
+    def _blocks_of_items(self, scope: Scope) -> Iterator[Parts]:
+        """Where every link between items is stored, a block of askers would read them all again."""
+        items = scope.values["items"]
+        size = math.ceil(items / (2 * len(self._block_firsts(scope)) - 1))
+        for block in blocks_from(scope, range(1, items + 1, size), _LABEL):
+            yield {"wanted": self.scratch("item_block", block)}
 
     def _block_firsts(self, scope: Scope) -> range:
         if self.size <= 1:
@@ -83,5 +101,6 @@ class Batch:
         """Answer the requests: `requested_predictions` is ready in each scope that is returned."""
         wanted = self.scratch("requested_pairs")
         scopes = [scope.bind(wanted=wanted) for scope in scopes or [self.scope]]
-        tables = self.collect_each("intervals", scopes, shared)
+        cut = self._blocks_of_items if self.scope.values["orientation"] == "item" else self._blocks_of_askers
+        tables = self._collect_each("intervals", scopes, cut(scopes[0]), shared)
         return [scope.bind(intervals=table) for scope, table in zip(scopes, tables, strict=True)]
