@@ -112,3 +112,11 @@ def test_the_demo_and_a_users_data_never_mix():
     cli("load", "-", input=RATINGS.to_csv(index=False))
     assert "leaves alone" in cli("demo", status=1).stderr
     assert json.loads(cli("info", "--format", "json").stdout)[0]["ratings"] == len(RATINGS)
+
+
+def test_tune_ends_with_a_command_that_fits_the_winner_in_the_same_place():
+    place = ["--db", "my shop.duckdb", "--schema", "trial"]
+    cli("demo", *place)
+    said = cli("tune", "--method", "baseline", "--user-reg", "1,50", "--item-reg", "3", *place).stderr
+    cli(*shlex.split(said.splitlines()[-1])[1:])
+    assert "baseline" in cli("info", *place).stdout

@@ -117,6 +117,8 @@ def test_what_is_in_doubt_names_the_option_that_settles_it(rec, text, complaint,
         ("1,2,5", {"duplicates": "error"}, "line 3.*again"),
         pytest.param("a" * 1001 + ",c,4", {}, "line 3.*limit of 1,000", id="long id"),
         pytest.param("a" * 10_000_001, {}, "line 3.*limit of 10,000,000", id="long line"),
+        pytest.param("a,c," + "4" * 131_073, {}, "line 3.*limit of 131,072", id="long value"),
+        pytest.param("a," * 100_000 + "a", {}, "line 3.*limit of 100,000", id="many columns"),
     ],
 )
 def test_a_bad_row_stops_the_load_and_changes_nothing(rec, row, options, complaint):

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from sqlrec.cli.options import COLUMNS, FILE, Options, choice, command, switch, text
+from sqlrec.cli.options import COLUMNS, FILE, Options, choice, command, same_database, switch, text
 from sqlrec.engines.dialects import DUCKDB
 from sqlrec.recommender import DECIMAL_MARKS, DUPLICATES, ID_TYPES, Recommender
 from sqlrec.result import Result
@@ -24,10 +24,8 @@ def demo(rec: Recommender) -> Result:
     query = (
         f"select * from {named}.recommendations where user_id = '{FIRST_READER}' and rank <= 5 order by rank"
     )
-    typed = context.get_parameter_source("db") is click.core.ParameterSource.COMMANDLINE
-    where = f" --db {'URL' if '://' in db else shlex.quote(db)}" if typed else ""
     quoted = f'"{query}"' if named.isidentifier() else shlex.quote(query)
-    invitation = f"\nThe model is plain SQL. Try:\n  sqlrec sql{where} {quoted}"
+    invitation = f"\nThe model is plain SQL. Try:\n  sqlrec sql{same_database()} {quoted}"
     context.call_on_close(lambda: click.echo(invitation, err=context.params["format"] in ("csv", "json")))
     return result
 

@@ -1,14 +1,15 @@
 """Commands that measure methods. None touches the stored model."""
 
+import shlex
 from typing import Any
 
 import click
 
-from sqlrec.cli.options import METHOD, SPLIT, choice, command
+from sqlrec.cli.options import METHOD, SPLIT, choice, command, same_database
 from sqlrec.evaluation.comparison import MEASURES
 from sqlrec.messages import inform
 from sqlrec.methods import OPTION_NAMES
-from sqlrec.recommender import Recommender
+from sqlrec.recommender import DEFAULT_SCHEMA, Recommender
 from sqlrec.result import Result
 
 
@@ -44,9 +45,10 @@ def tune(rec: Recommender, **options: Any) -> Result:
     """
     lists = {name: value.split(",") for name, value in options.items() if name in OPTION_NAMES}
     result = rec.tune(**options | lists)
-    click.get_current_context().call_on_close(
-        lambda: inform(f"\nTo fit the winner, run:\n  {result[0].command}")
-    )
+    context = click.get_current_context()
+    schema = context.params["schema"]
+    place = same_database() + ("" if schema == DEFAULT_SCHEMA else f" --schema {shlex.quote(schema)}")
+    context.call_on_close(lambda: inform(f"\nTo fit the winner, run:\n  {result[0].command}{place}"))
     return result
 
 

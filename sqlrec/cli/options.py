@@ -1,5 +1,6 @@
 """Options that several commands share, and the wrapper that connects and prints for all of them."""
 
+import shlex
 from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from pathlib import Path
@@ -88,6 +89,15 @@ def command(
         return _with_shared(made, prints)
 
     return decorate
+
+
+def same_database() -> str:
+    """--db as it was typed, for a command that we suggest. A URL may hold a password, so it is not repeated."""
+    context = click.get_current_context()
+    if context.get_parameter_source("db") is not click.core.ParameterSource.COMMANDLINE:
+        return ""
+    db = context.params["db"]
+    return f" --db {'URL' if '://' in db else shlex.quote(db)}"
 
 
 def _with_shared(made: click.Command, prints: str | None) -> click.Command:

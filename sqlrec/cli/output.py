@@ -6,6 +6,7 @@ import json
 import math
 import re
 import sys
+from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
 from types import SimpleNamespace
@@ -58,18 +59,20 @@ def _record(result: Result) -> str:
     return "".join(f"{name:<{width}}  {printable(shown(value))}\n" for name, value in filled.items())
 
 
-def _inert(value: Any) -> Any:
+def _inert(column: Sequence[Any]) -> Sequence[Any]:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
-    is_formula = isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
-    return f"'{value}" if is_formula else value
+    texts = {value for value in column if isinstance(value, str)}
+    formulas = {text for text in texts if _FORMULA.match(text) and not _NUMBER.fullmatch(text)}
+    if not formulas:
+        return column
+    return [f"'{value}" if isinstance(value, str) and value in formulas else value for value in column]
 
 
 def _csv(result: Result) -> str:
     # The writer quotes a carriage return only while its own lines end in one.
     lines: list[str] = []
-    csv.writer(SimpleNamespace(write=lines.append)).writerows(
-        map(_inert, row) for row in [result.columns, *result]
-    )
+    columns = map(_inert, zip(result.columns, *result, strict=True))
+    csv.writer(SimpleNamespace(write=lines.append)).writerows(zip(*columns, strict=True))
     return "".join(line.removesuffix("\r\n") + "\n" for line in lines)
 
 
