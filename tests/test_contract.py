@@ -48,6 +48,7 @@ def test_every_command_and_relation_agrees(anywhere, rec):
     for ask in (
         lambda each: each.predict(pairs=[("u003", "i001"), ("nobody", "i001"), ("u003", "nothing")]),
         lambda each: each.recommend("u003", "nobody", n=3, where="year > 4"),
+        lambda each: each.recommend("u003", "u004", n=20),  # More than a shortlist can settle.
         lambda each: each.recommend("u003", "u004", n=3, group="least-misery"),
         lambda each: each.similar("i002"),
         lambda each: each.explain("u003", "i001", ranking=True),

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _LOCK = "sqlrec_lock"
 _DRAFT, _PENDING = "_sqlrec_draft", "_sqlrec_pending"
+_CONSTRAINTS = "spark.sql.constraintPropagation.enabled"
 _SECRETS = re.compile(r"(token|password)=[^;\s]+", re.IGNORECASE)
 
 
@@ -85,14 +86,25 @@ class SparkEngine(Engine):
         frame.createOrReplaceTempView(table)
         return table
 
+    def _checkpoint(self, select: str) -> Any:
+        """Unlike a cache, a checkpoint also cuts the plan short for the queries that follow.
+
+        It would keep constraints on columns that it no longer has, which break a later UNION.
+        """
+        callers = self._spark.conf.get(_CONSTRAINTS)
+        self._spark.conf.set(_CONSTRAINTS, "false")
+        try:
+            return self._spark.sql(select).localCheckpoint()
+        finally:
+            self._spark.conf.set(_CONSTRAINTS, callers)
+
     def scratch(self, select: str) -> str:
-        # A checkpoint, unlike a cache, also cuts the plan short for the queries that follow.
         with _explained():
-            return self._hold(self._new_scratch_name(), self._spark.sql(select).localCheckpoint())
+            return self._hold(self._new_scratch_name(), self._checkpoint(select))
 
     def extend_scratch(self, table: str, select: str) -> None:
         with _explained():
-            self._hold(table, self._frames[table].union(self._spark.sql(select).localCheckpoint()))
+            self._hold(table, self._frames[table].union(self._checkpoint(select)))
 
     def upload(self, rows: "DuckDBPyRelation") -> str:
         kinds = (
