@@ -22,7 +22,9 @@ def layers_imported_by(path):
             yield from node.module.split(".")[1:2] or [name.name for name in node.names]
 
 
-@pytest.mark.parametrize("layer", sorted(part.stem for part in PACKAGE.glob("[a-z]*") if part.suffix != ".typed"))
+@pytest.mark.parametrize(
+    "layer", sorted(part.stem for part in PACKAGE.glob("[a-z]*") if part.suffix != ".typed")
+)
 def test_a_layer_imports_nothing_from_above(layer):
     files = [*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/*.py")]
     imported = {other for path in files for other in layers_imported_by(path)}

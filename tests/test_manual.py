@@ -26,7 +26,9 @@ def blocks(name, language):
 
 def shell(script):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    run = subprocess.run(["bash", "-ec", script], env=os.environ | {"PATH": path}, capture_output=True, text=True)
+    run = subprocess.run(
+        ["bash", "-ec", script], env=os.environ | {"PATH": path}, capture_output=True, text=True
+    )
     assert run.returncode == 0, run.stderr
     return run.stdout
 
@@ -46,13 +48,17 @@ def test_the_tutorial_runs():
 
 @pytest.mark.parametrize("name", list(main.commands))
 def test_every_command_and_option_is_documented(name):
-    options = [option for parameter in main.commands[name].params for option in parameter.opts if option[0] == "-"]
+    options = [
+        option for parameter in main.commands[name].params for option in parameter.opts if option[0] == "-"
+    ]
     documented = re.findall(r"`([-\w]+)", page("docs/commands.md"))
     assert not {name, *options} - set(documented)
 
 
 def test_no_page_names_an_option_that_does_not_exist():
-    options = {option for command in main.commands.values() for each in command.params for option in each.opts}
+    options = {
+        option for command in main.commands.values() for each in command.params for option in each.opts
+    }
     named = {option for path in PAGES for option in re.findall(r"`(--[-\w]+)", path.read_text("utf-8"))}
     assert named - options <= {"--tiny"}
 
@@ -66,5 +72,7 @@ def test_every_method_and_relation_is_documented():
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_between_pages_lead_somewhere(path):
     for name, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", path.read_text("utf-8")):
-        headings = re.findall(r"^#+ (.*)", (path.parent / name if name else path).read_text("utf-8"), re.MULTILINE)
+        headings = re.findall(
+            r"^#+ (.*)", (path.parent / name if name else path).read_text("utf-8"), re.MULTILINE
+        )
         assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]

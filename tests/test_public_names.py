@@ -29,7 +29,8 @@ def public_names(rec):
     for name, command in main.commands.items():
         yield f"sqlrec {name} {' '.join(map(as_typed, command.params))}"
     for name, method in METHODS.items():
-        yield f"method {name}: {', '.join(f'{option}={value}' for option, value in method().settings().items())}"
+        defaults = (f"{option}={value}" for option, value in method().settings().items())
+        yield f"method {name}: {', '.join(defaults)}"
     yield f"from sqlrec import {', '.join(sqlrec.__all__)}"
     yield f"connect{signature(sqlrec.connect)}"
     for kind in (sqlrec.Recommender, sqlrec.Result):

@@ -92,7 +92,7 @@ def command(
 
 
 def same_database() -> str:
-    """--db as it was typed, for a command that we suggest. A URL may hold a password, so it is not repeated."""
+    """--db as typed, for a command that we suggest. A URL may hold a password, so it is not repeated."""
     context = click.get_current_context()
     if context.get_parameter_source("db") is not click.core.ParameterSource.COMMANDLINE:
         return ""

@@ -21,7 +21,9 @@ def answers(rec):
         "predict": list(map(list, rec.predict(pairs=[("u003", "i004"), ("u005", "i001"), ("u005", "new")]))),
         "recommend": list(map(list, rec.recommend("u003", n=3))),
         "similar": list(map(list, rec.similar("i002", n=2))),
-        "view": tuples(rec, "select * from rec.recommendations where user_id = 'u007' and rank <= 3 order by rank"),
+        "view": tuples(
+            rec, "select * from rec.recommendations where user_id = 'u007' and rank <= 3 order by rank"
+        ),
         "stored": tuples(rec, "select * from rec.top_recommendations where user_id = 'u009' order by rank"),
         "ratings": tuples(rec, "select count(*), sum(rating) from rec.current_ratings"),
     }
@@ -36,7 +38,9 @@ def make():
             with sqlrec.connect(path, schema) as rec:
                 if schema == first:
                     rec.load(ratings)
-                    rec.load_items(ratings[["item"]].drop_duplicates().assign(title=lambda it: it.item.str.upper()))
+                    rec.load_items(
+                        ratings[["item"]].drop_duplicates().assign(title=lambda it: it.item.str.upper())
+                    )
                 else:
                     rec.link(f"{first}.ratings", items=f"{first}.items", snapshot=schema == "baseline")
                 rec.fit(method, store_top=2, **options)
