@@ -207,3 +207,25 @@ def test_a_fit_under_a_low_memory_limit_finishes_with_the_same_numbers():
             rec.load(ratings)
             found.append(rec.fit("ebcr")[0].alpha)
     assert found[0] == pytest.approx(found[1], abs=1e-9)
+
+
+@pytest.mark.parametrize("name", ["shop.duckdb", "rec.duckdb"])
+def test_work_past_the_memory_limit_spills_beside_the_database(name):
+    path = Path("elsewhere", name).absolute()
+    path.parent.mkdir()
+    with sqlrec.connect(path, memory_limit="40MB", threads=1) as rec:
+        rec.sql("create temporary table large as select md5(range::text) from range(2000000)")
+        assert list(Path(f"{path}.tmp").iterdir())
+    assert [each.name for each in Path().rglob("*")] == ["elsewhere", name]
+
+
+def test_one_process_may_open_a_file_by_several_names_and_through_duckdb(monkeypatch):
+    monkeypatch.setenv("HOME", str(Path.cwd()))
+    with sqlrec.connect("shop.duckdb") as rec, duckdb.connect("shop.duckdb") as own:
+        rec.load(RATINGS)
+        with sqlrec.connect("~/shop.duckdb") as again:
+            assert sorted(
+                own.execute("select user_id, item_id, rating from rec.ratings").fetchall()
+            ) == stored(again)
+    with sqlrec.connect("~/shop.duckdb", read_only=True) as rec:
+        assert len(stored(rec)) == len(RATINGS)

@@ -22,12 +22,15 @@ _BYTES_PER_THREAD = 150_000_000
 _BYTES_PER_RATING = 250
 _SMALLEST_USEFUL_BLOCK = 600_000
 _UNITS = {"bytes": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "TiB": 2**40, "PiB": 2**50}
+_NO_DATABASE = "This file is not a DuckDB database. Check --db; ratings go in with `sqlrec load`."
 _ADVICE = {
     "Could not set lock": "The database file is locked by another process. Close it there, or wait for it.",
+    "in-memory database in read-only": _NO_DATABASE,
     "read-only mode": "The database is open read-only. Open it for writing, or work on a copy.",
     "Permission denied": "The database file is read-only. Change its permissions, or work on a copy.",
     "Read-only file system": "The database file is read-only. Work on a copy.",
-    "not a valid DuckDB": "This file is not a DuckDB database. Check --db; ratings go in with `sqlrec load`.",
+    "not a valid DuckDB": _NO_DATABASE,
+    "sqlite_scanner": _NO_DATABASE,
     "No space left": DISK_FULL,
     "File too large": DISK_FULL,
     "Out of Memory": "DuckDB ran out of memory. Raise --memory-limit, or lower --threads.",
@@ -76,14 +79,14 @@ class DuckEngine(Engine):
 
     @classmethod
     def open(cls, path: Path, schema: str, read_only: bool, limits: Mapping[str, Any]) -> Self:
-        in_memory = str(path) == ":memory:"
+        in_memory, path = str(path) == ":memory:", path.expanduser()
         if read_only and not in_memory and not path.exists():
             raise StateError(f"There is no database at {path}. Check --db, or start with `sqlrec load`.")
         with explained():
             if in_memory:
                 connection = duckdb.connect()
             else:
-                connection = cls._connect_to_file(path.expanduser(), schema, read_only)
+                connection = cls._connect_to_file(path.absolute(), schema, read_only)
             connection.execute("set enable_progress_bar = false")
             for name, value in limits.items():
                 connection.execute(f"set {name} = ?", [value])
@@ -99,11 +102,20 @@ class DuckEngine(Engine):
             unborn.unlink(missing_ok=True)
             duckdb.connect(unborn, config={"storage_compatibility_version": _STORAGE_VERSION}).close()
             unborn.rename(path)
-        # Without the prefix, DuckDB would open a CSV file as a database in memory and store nothing.
         if path.name.split(".")[0].lower() != schema.lower():
-            return duckdb.connect(f"duckdb:{path}", read_only=read_only)
+            connection = duckdb.connect(path, read_only=read_only)
+            # DuckDB opens a CSV file as a database in memory, which would store nothing.
+            if not connection.execute(
+                "from duckdb_databases() where type = 'duckdb' and path > ''"
+            ).fetchall():
+                connection.close()
+                raise DatabaseError(_NO_DATABASE)
+            return connection
         # A catalog named as the schema would make `rec.ratings` ambiguous.
-        connection, catalog = duckdb.connect(), DUCKDB.quote(f"{schema}_file")
+        connection, catalog = (
+            duckdb.connect(config={"temp_directory": f"{path}.tmp"}),
+            DUCKDB.quote(f"{schema}_file"),
+        )
         options = f"(type duckdb, read_only {read_only})"
         return connection.execute(f"attach {DUCKDB.literal(path)} as {catalog} {options}; use {catalog}")
 
