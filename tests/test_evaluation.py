@@ -24,13 +24,13 @@ def rec(rec):
 @pytest.fixture
 def seen(rec, monkeypatch):
     """The training pairs of every fit that an evaluation makes."""
-    fits, fit_trial = [], trials.fit_trial
+    fits, fit_trial = [], trials._fit_trial
 
     def watched(engine, method, training):
         fits.append(set(tuples(rec, f"select user_id, item_id from {training}")))
         return fit_trial(engine, method, training)
 
-    monkeypatch.setattr(trials, "fit_trial", watched)
+    monkeypatch.setattr(trials, "_fit_trial", watched)
     return fits
 
 
