@@ -1,10 +1,18 @@
--- `nearest`, by heaps of plain numbers, which DuckDB keeps several times faster than heaps of rows.
-select
-    owner as subject,
-    unnest(arg_max(other, merit(similarity, other), least(:keep, 999999))) as other,
-    unnest(arg_max(similarity, merit(similarity, other), least(:keep, 999999))) as similarity,
-    unnest(arg_max(cast(overlap as int), merit(similarity, other), least(:keep, 999999))) as overlap
-from similarities
-where similarity > :least_similarity and overlap >= :min_overlap
-group by owner
+-- `nearest`, by a heap of plain numbers, which DuckDB keeps several times faster than a heap of rows.
+with eligible as (
+    select owner, other, similarity, overlap, merit(similarity, other) as merit
+    from similarities
+    where similarity > :least_similarity and overlap >= :min_overlap
+),
+
+last_places as (
+    select owner, max(merit, least(:keep, 999999))[-1] as merit
+    from eligible
+    group by owner
+)
+
+select eligible.owner as subject, eligible.other, eligible.similarity, cast(eligible.overlap as int) as overlap
+from eligible
+join last_places on last_places.owner = eligible.owner
+where eligible.merit >= last_places.merit
 order by subject
