@@ -182,3 +182,65 @@ def test_load_says_which_column_it_took_for_what():
     result = cli("load", "r.csv", "--missing", "NA", "--format", "csv")
     assert "user = customer, item = sku, rating = stars" in result.stderr
     assert result.stdout.startswith("added,replaced,skipped,") and "\n1,0,1," in result.stdout
+
+
+MATRIX = pd.DataFrame({"10": [5, 4], "20": [None, 2], "30": [3, None]}, index=[101, 205])
+IN_MATRIX = [("101", "10", 5), ("101", "30", 3), ("205", "10", 4), ("205", "20", 2)]
+
+
+@pytest.mark.parametrize("corner", ["", "id", "who", "userId"])
+@pytest.mark.parametrize("options", [{"user": 1}, {}], ids=["told", "untold"])
+def test_a_matrix_with_numbered_items_keeps_its_header(rec, corner, options):
+    text = MATRIX.rename_axis(corner).to_csv()
+    if corner == "who" and not options:
+        with pytest.raises(sqlrec.InputError, match="--user 1"):
+            load(rec, text, wide=True)
+    else:
+        load(rec, text, wide=True, **options)
+        assert stored(rec) == IN_MATRIX
+
+
+def test_rising_numbers_are_a_header_only_where_they_cannot_be_ratings(rec):
+    load(rec, "who,100,200\nann,5,\n", wide=True)
+    load(rec, "bob,1,5\ncy,2,\n", wide=True)
+    assert stored(rec) == [("ann", "100", 5), ("bob", "1", 1), ("bob", "2", 5), ("cy", "1", 2)]
+
+
+@pytest.mark.parametrize(
+    "matrix",
+    [
+        MATRIX,
+        MATRIX.rename_axis("user"),
+        MATRIX.assign(user=MATRIX.index).set_axis([3, 9]).iloc[:, [3, 0, 1, 2]],
+    ],
+    ids=["index", "named index", "column beside row numbers"],
+)
+@pytest.mark.parametrize("saved", [None, "csv", "parquet"])
+def test_a_pandas_matrix_keeps_its_users(rec, matrix, saved):
+    if saved:
+        getattr(matrix, f"to_{saved}")(f"matrix.{saved}", index=True)
+    rec.load(f"matrix.{saved}" if saved else matrix, wide=True)
+    assert stored(rec) == IN_MATRIX
+
+
+def test_a_named_index_is_a_column(rec):
+    rec.load(TABLE.set_index(["user", "item"]))
+    assert stored(rec) == CLEAN
+    films = pd.DataFrame({"movieId": ["b"], "title": ["Up"], "genres": ["Comedy"]})
+    rec.load_items(films.set_index("movieId"))
+    assert tuples(rec, "select * from rec.items") == [("b", "Up", "Comedy")]
+    with pytest.raises(sqlrec.InputError, match="--item"):
+        rec.load_items(films[["title", "genres"]])
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("user,a,b\nann,1,0\nbob,0,3\n", {"wide": True}),
+        ("user,a,b\nann,TRUE,FALSE\nbob,FALSE,TRUE\n", {"wide": True}),
+        ("user,item,rating\nann,a,1\nann,b,0\nbob,b,3\n", {"missing": 0}),
+    ],
+)
+def test_what_did_not_happen_is_no_event(rec, text, options):
+    load(rec, text, implicit=True, **options)
+    assert stored(rec) == [("ann", "a", 1), ("bob", "b", 1)]

@@ -119,7 +119,9 @@ class Roles:
         if self.optional == ("title",) and "title" not in found:
             missing.append("title")
         unclaimed = [place for place, name in enumerate(header) if name and place not in found.values()]
-        if len(missing) == len(unclaimed) == 1:
+        # A column after the titles is likelier a genre than an id.
+        after_titles = missing == ["item"] and unclaimed > [found.get("title", len(header))]
+        if len(missing) == len(unclaimed) == 1 and not after_titles:
             found[missing.pop()] = unclaimed[0]
         if lacking := [role for role in missing if role in self.required]:
             events = " For events with no rating, pass --implicit." if "rating" in lacking else ""

@@ -29,6 +29,11 @@ def filled_width(cells: Sequence[str]) -> int:
     return max((place + 1 for place, cell in enumerate(cells) if cell.strip()), default=0)
 
 
+def without_stand_ins(header: Sequence[str]) -> list[str]:
+    """Blank the names that pandas makes up for a column that has none."""
+    return ["" if re.fullmatch(r"Unnamed: \d+|__index_level_0__", name) else name for name in header]
+
+
 def rows_of_title(rows: Sequence[list[str]]) -> int:
     """Leading rows of one filled cell, or starting with #, that stand above wider ones."""
     is_title = [sum(map(bool, cells)) == 1 or cells[0].startswith("# ") for cells in rows]
@@ -50,7 +55,7 @@ def find_layout(sheet: Sheet, roles: Roles, given: Given) -> Layout:
         for number, cells in enumerate(below, 1)
     ):
         header = ["", *header]
-    header = ["" if re.fullmatch(r"Unnamed: \d+|__index_level_0__", name) else name for name in header]
+    header = without_stand_ins(header)
     return Layout(header, roles.in_header(header, given, sheet.label), len(header), at + 1)
 
 

@@ -14,6 +14,7 @@ from sqlrec.ingest.wide import wide_cells
 from sqlrec.pipeline.scope import Scope
 
 _ROLES = ("user", "item", "rating", "time")
+_NO_EVENT = ("0", "false", "False", "FALSE")
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,8 @@ class Ratings:
 
 
 def read_ratings(reader: Reader, sources: Sequence[Any], form: Form) -> Ratings:
-    reader.run(
-        "create table missing_values as select unnest(cast(? as varchar[])) as text", [list(form.missing)]
-    )
+    missing = [*form.missing, *(_NO_EVENT if form.wide and form.implicit else ())]
+    reader.run("create table missing_values as select unnest(cast(? as varchar[])) as text", [missing])
     low, high = form.scale or (-1e15, 1e15)
     scope = reader.scope.bind(
         missing_values="missing_values", parsed="parsed", accepted="accepted"
@@ -89,8 +89,8 @@ def read_ratings(reader: Reader, sources: Sequence[Any], form: Form) -> Ratings:
 
 
 def _stage(reader: Reader, source: Any, form: Form) -> Sheet:
-    roles = EVENTS if form.implicit and not form.columns.get("rating") else RATINGS
-    sheet = reader.open(source, roles)
+    roles = EVENTS if form.implicit and not (form.columns.get("rating") or form.missing) else RATINGS
+    sheet = reader.open(source, roles, matrix=form.wide)
     if form.wide:
         reader.stage_rows(_ROLES, wide_cells(sheet, form.columns.get("user"), form.missing))
     else:

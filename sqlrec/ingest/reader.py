@@ -52,9 +52,9 @@ class Reader:
             cursor = self.local.execute(sql, parameters)
             return Result([column[0] for column in cursor.description], cursor.fetchall())
 
-    def open(self, source: Any, roles: Roles) -> Sheet:
+    def open(self, source: Any, roles: Roles, matrix: bool = False) -> Sheet:
         if not isinstance(source, str | os.PathLike):
-            return self._frame(source)
+            return self._frame(_with_index(source, matrix))
         label, path = os.fspath(source), Path(source).expanduser()
         if label != "-" and not (path.exists() and not path.is_dir()):
             raise InputError(f"There is no file {label}.")
@@ -159,6 +159,18 @@ class Reader:
             )
             columns.append(f"cast({text} as {'bigint' if whole else 'varchar'}) as {role}_id")
         return self.local.table("cells").select(", ".join(columns))
+
+
+def _with_index(frame: Any, matrix: bool) -> Any:
+    """A pandas index is data if it has a name, or labels the rows of a matrix."""
+    pandas = sys.modules.get("pandas")
+    if not pandas or not isinstance(frame, pandas.DataFrame):
+        return frame
+    if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
+        return frame.reset_index(named)
+    if matrix and frame.index.names == [None] and not frame.index.equals(pandas.RangeIndex(len(frame))):
+        return frame.reset_index(names="__index_level_0__")
+    return frame
 
 
 def _picked(
