@@ -56,8 +56,10 @@ def nearest(model: Model, side: str, subject: Any, n: int) -> str:
         scope.bind(requests=Subquery(f"select {side}_id as id from {asked}")).select("requested_subject")
     )
     if not found:
-        remedy = "refresh" if side == "user" else "fit"
-        raise InputError(f"The model knows no {side} {str(subject)!r}. If it is new, run `sqlrec {remedy}`.")
+        advice = f"If it is new, run `sqlrec {'refresh' if side == 'user' else 'fit'}`."
+        if side == "item" and (titled := engine.fetch(scope.bind(requests=asked).select("titled_items"))):
+            advice = f"That is a title; give its id: {' or '.join(row.item_text for row in titled)}."
+        raise InputError(f"The model knows no {side} {str(subject)!r}. {advice}")
     narrower = (
         {"near": "requested_links"} if f"{side}_links" in model.tables else {"targets": "requested_vectors"}
     )

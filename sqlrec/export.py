@@ -11,7 +11,7 @@ from sqlrec.pipeline.build import LAST_KEY, Build
 from sqlrec.pipeline.lists import listing
 from sqlrec.pipeline.scope import Scope
 from sqlrec.storage import models
-from sqlrec.storage.linking import snapshot_selects
+from sqlrec.storage.linking import linked_selects
 from sqlrec.storage.public import create_public_view
 from sqlrec.storage.source import read_source
 
@@ -136,7 +136,7 @@ def script_for(model: models.StoredModel, dialect: Dialect) -> str:
 def _prepare_data(model: models.StoredModel, script: _Script) -> None:
     source, dialect = read_source(model.engine), script.dialect
     if source.kind == "snapshot" and not source.files and dialect == model.engine.dialect:
-        for name, select in snapshot_selects(model.engine, source).items():
+        for name, select in linked_selects(model.engine, source).items():
             script.fill(script.qualified(name), select)
     untitled = f"select item_id, {dialect.translate('cast(null as string)')} as title"
     script.execute(

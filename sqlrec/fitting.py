@@ -14,7 +14,7 @@ from sqlrec.pipeline.scope import Scope, Subquery
 from sqlrec.storage import models
 from sqlrec.storage.linking import take_snapshot
 from sqlrec.storage.public import DATA
-from sqlrec.storage.source import read_source
+from sqlrec.storage.source import count_ratings, drop_data, read_source
 
 
 def fit(engine: Engine, method: Method) -> dict[str, Any]:
@@ -27,7 +27,7 @@ def fit(engine: Engine, method: Method) -> dict[str, Any]:
     prefix, data = models.prefix_of(fit_id), models.data_tables(engine)
     scope = Scope.common(engine.dialect).bind(**data)
     try:
-        with engine.scratch_space(), engine.frugal(engine.count(str(data["ratings"]))):
+        with engine.scratch_space(), engine.frugal(count_ratings(engine)):
             build = Build(engine, scope, method.values, prefix)
             models.record_fit(build, fit_id, method)
             training = build.scratch("current_ratings")
@@ -42,6 +42,8 @@ def fit(engine: Engine, method: Method) -> dict[str, Any]:
     finally:
         with suppress(SqlrecError):  # Whatever stays is swept by the next command that writes.
             models.sweep(engine)
+    if method.ranker == "auto" and model.scope().values["ranker"] == "prediction":
+        note("Lists are sorted by predicted rating, which favours obscure items. --ranker ease does better.")
     return {
         "fit_id": fit_id,
         "method": method.name,
@@ -62,6 +64,7 @@ def worth_showing(model: Model) -> dict[str, Any]:
 def refresh(engine: Engine) -> dict[str, Any]:
     model = models.require_model(engine)
     take_snapshot(engine, read_source(engine))
+    count_ratings(engine)  # A source that is gone gets its own message.
     scope = model.scope().using("2_profiles/refresh")
     record = engine.scratch(scope.select("refreshed_record"))
     changed = engine.scratch(scope.select("changed_users"))
@@ -111,9 +114,8 @@ def drop(engine: Engine, everything: bool) -> None:
     with engine.transaction():
         models.drop_model_views(engine)
         if everything:
-            relations = engine.relations()
             for name in sorted(DATA, key=lambda name: name != "current_ratings"):
-                engine.drop(relations[name], engine.qualified(name))
+                drop_data(engine, name)
             for name in ("sqlrec_source", "sqlrec_migrations"):
                 engine.drop("table", engine.qualified(name))
     models.sweep(engine)

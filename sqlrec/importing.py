@@ -12,7 +12,7 @@ from sqlrec.ingest.columns import Given
 from sqlrec.ingest.items import read_items
 from sqlrec.ingest.ratings import Form, read_ratings
 from sqlrec.ingest.reader import Reader
-from sqlrec.messages import counted, note
+from sqlrec.messages import counted, inform, note
 from sqlrec.storage import loading
 from sqlrec.storage.source import id_types, read_source
 from sqlrec.storage.summary import rating_counts
@@ -43,6 +43,9 @@ def load_ratings(
     if read.repeated:
         note(f"{counted(read.repeated, 'row')} rated a pair again; --duplicates {form.duplicates} decided.")
     counts = rating_counts(engine)
+    first_user = read.rows.limit(1).fetchall()[0][0]
+    if id_type == "text" and not form.id_type and counts["ratings"] == read.pairs and first_user.isdecimal():
+        inform(f"Ids are kept as text, so in SQL write '{first_user}'. --id-type integer stores numbers.")
     return {
         "added": read.pairs - replaced,
         "replaced": replaced,

@@ -65,8 +65,8 @@ def each_note_once() -> Iterator[None]:
 def tracked(work: Sequence[T], label: str) -> Iterator[T]:
     """Yield the work, and say how far it has come once it proves to be long."""
     reported = time.monotonic()
-    for done, piece in enumerate(work):
+    for number, piece in enumerate(work, 1):
         if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
-            inform("%s: %d of %d", label, done, len(work))
+            inform("%s: %d of %d", label, number, len(work))
             reported = time.monotonic()
         yield piece

@@ -103,7 +103,7 @@ class Recommender:
         from sqlrec.ingest.ratings import Form
         from sqlrec.ingest.reader import Reader
 
-        if not (listed := _flat(sources)):
+        if not (listed := _flat(sources, list | tuple | set)):
             raise SettingsError("Name a file or a data frame to load.")
         form = Form(
             _named(user=user, item=item, rating=rating, time=time),
@@ -156,6 +156,7 @@ class Recommender:
     ) -> Result:
         """Use a table or view of this database as the ratings, in place. It is never written to."""
         with self._session.writing(creating=True):
+            shapes = linking.readable_shapes(self._engine)
             with self._engine.transaction():
                 sample.make_way(self._engine)
                 linking.link(
@@ -167,6 +168,7 @@ class Recommender:
                     snapshot=snapshot,
                     attach=Path(attach) if attach else None,
                     discard_loaded=replace,
+                    shapes_before=shapes,
                 )
             counts = summary.rating_counts(self._engine)
         summary.note_rows_left_out(counts)
@@ -196,7 +198,7 @@ class Recommender:
     ) -> Result:
         """Predict one rating, or those of `pairs`: a file, a table, a data frame or a list of tuples."""
         if (user is None, item is None) != (pairs is not None,) * 2:
-            raise SettingsError("Give a user and an item, or else --pairs.")
+            raise SettingsError("Give a user and an item, or else --pairs (in Python, pairs=).")
         asked, given = [(user, item)] if pairs is None else pairs, _named(user=user_column, item=item_column)
         return self._answer(
             lambda model: answers.predictions(model, requests.pairs(self._engine, asked, given, encoding)),
@@ -260,6 +262,9 @@ class Recommender:
                 f'Write {", ".join(others)} beside the method that takes it, as in "ebcr --k 40".'
             )
         chosen = [method_written(text) for text in _flat(methods) or comparison.USUAL_METHODS]
+        inform(
+            f"Comparing {', '.join(each.written() for each in chosen)}. Fewer --folds, or -n 0, is quicker."
+        )
         with self._session.reading():
             outcomes = run_trials(self._engine, chosen, splits_of(self._engine, self._ratings(), plan), plan)
             return from_dicts(comparison.compared(self._engine, outcomes))
@@ -320,7 +325,7 @@ class Recommender:
     def _method(self, name: str | None, options: Mapping[str, Any]) -> Method:
         if name is None and (stored := models.find_model(self._engine)):
             return method_named(stored.method.name, {**stored.method.settings(), **options})
-        return method_named(name or DEFAULT_METHOD, options)
+        return method_written(DEFAULT_METHOD if name is None else name, options)
 
     def _ratings(self) -> str:
         """One consistent copy of the current ratings."""
@@ -339,12 +344,12 @@ class Recommender:
         return self._session.ask(answered)
 
 
-def _flat(values: Iterable[Any]) -> list[Any]:
-    """Arguments may come one by one, or in a list."""
+def _flat(values: Iterable[Any], many: Any = Iterable) -> list[Any]:
+    """Arguments may come one by one, or in a list, an array or a series."""
     return [
         each
         for value in values
-        for each in (value if isinstance(value, list | tuple | set | range) else [value])
+        for each in (value if isinstance(value, many) and not isinstance(value, str | bytes) else [value])
     ]
 
 

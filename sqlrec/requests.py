@@ -1,5 +1,6 @@
 """What is asked about, as a table in the database: ids from the caller, or pairs from a file or table."""
 
+import numbers
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -10,6 +11,7 @@ from sqlrec.engines import Engine
 from sqlrec.errors import InputError
 from sqlrec.ingest.columns import PAIRS
 from sqlrec.pipeline.uploads import upload_rows
+from sqlrec.storage.conversions import as_id
 from sqlrec.storage.names import existing_table
 from sqlrec.storage.source import id_types
 
@@ -18,7 +20,8 @@ _FILE_NAME = re.compile(r"/|\.(csv|tsv|txt|dat|gz|parquet|jsonl?|xlsx)$", re.IGN
 
 def id_text(given: Any) -> str:
     """Data frames turn whole numbers into floats, and 196.0 is still the user 196."""
-    return str(int(given) if isinstance(given, float) and given.is_integer() else given)
+    is_float = isinstance(given, numbers.Real) and not isinstance(given, numbers.Integral)
+    return str(int(given) if is_float and given % 1 == 0 else given)
 
 
 def _as_stored(ids: Sequence[Any], stored_type: str) -> tuple[str, list[Any]]:
@@ -48,11 +51,12 @@ def pairs(engine: Engine, source: Any, given: Mapping[str, str | None], encoding
     """A table of `position`, `user_id` and `item_id`, from a table, a file, a frame or a list."""
     if isinstance(source, str) and source != "-" and not (Path(source).exists() or _FILE_NAME.search(source)):
         parts, columns = existing_table(engine, source)
-        header, quote = list(columns), engine.dialect.quote
-        found = {role: quote(header[place]) for role, place in PAIRS.in_header(header, given, source).items()}
+        header, named = list(columns), engine.dialect.quote(*parts)
+        places = PAIRS.in_header(header, given, source)
+        found = {role: as_id(engine, named, header[place]) for role, place in places.items()}
         position = engine.dialect.translate("row_position()")
         listed = f"{position} as position, {found['user']} as user_id, {found['item']} as item_id"
-        table = engine.scratch(f"select {listed} from {quote(*parts)}")
+        table = engine.scratch(f"select {listed} from {named}")
         engine.prepare_scratch(table)
         return table
     if isinstance(source, list | tuple):

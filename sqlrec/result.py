@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import Any
 
 from sqlrec.messages import printable
@@ -43,6 +44,15 @@ def _named(columns: tuple[str, ...], values: tuple[Any, ...]) -> Row:
     return _row_type(columns)(values)
 
 
+def _distinct(columns: Sequence[str]) -> tuple[str, ...]:
+    """SQL lets columns share a name, which would lose all but one in JSON or a data frame."""
+    names: list[str] = []
+    for column in columns:
+        spare = (name for number in count(1) if (name := f"{column}_{number}") not in {*columns, *names})
+        names.append(next(spare) if column in names else column)
+    return tuple(names)
+
+
 def shown(value: Any) -> str:
     """A value as people read it in a table."""
     if value is None:
@@ -56,7 +66,7 @@ class Result:
     """Named rows, which show as a table and convert to pandas, Polars and Arrow."""
 
     def __init__(self, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-        self.columns = tuple(columns)
+        self.columns = _distinct(columns)
         self._rows = list(map(_row_type(self.columns), rows))
 
     def __iter__(self) -> Iterator[Row]:

@@ -12,6 +12,7 @@ from sqlrec.engines import Engine
 from sqlrec.errors import DISK_FULL, DatabaseError, InputError, StateError
 from sqlrec.storage import models
 from sqlrec.storage.migrate import migrate, require_current, require_schema
+from sqlrec.storage.source import count_ratings
 
 T = TypeVar("T")
 
@@ -24,6 +25,7 @@ class Session:
     def require_writable(self) -> None:
         if self._read_only:
             raise StateError("This connection is read-only. Connect without read_only to write.")
+        self.engine.require_no_open_transaction()
 
     @contextmanager
     def writing(self, *, creating: bool = False) -> Iterator[list[int]]:
@@ -39,7 +41,7 @@ class Session:
     @contextmanager
     def reading(self) -> Iterator[None]:
         require_current(self.engine)
-        ratings = self.engine.count(self.engine.qualified("ratings"))
+        ratings = count_ratings(self.engine)
         with _minding_the_disk(), self.engine.frugal(ratings), self.engine.scratch_space():
             yield
 

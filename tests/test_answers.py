@@ -5,6 +5,8 @@ import shutil
 
 import duckdb
 import numpy as np
+import pandas as pd
+import polars
 import pytest
 
 import sqlrec
@@ -176,3 +178,27 @@ def test_a_live_link_into_another_file_is_refused(rec):
         model.link("shop.reviews", attach="shop.duckdb", snapshot=True)
     with sqlrec.connect("model.duckdb") as model:
         assert model.fit()[0].ratings == 1
+
+
+@pytest.mark.parametrize("holder", [np.array, pd.Series, polars.Series, iter])
+def test_users_may_come_in_any_collection(rec, holder):
+    rec.fit("baseline")
+    assert [row.user_id for row in rec.recommend(holder(["u001", "u002"]), n=1)] == ["u001", "u002"]
+
+
+def test_columns_that_share_a_name_are_all_kept(rec):
+    assert rec.sql("select 1 as a, 2 as a, 3 as a_1").to_dicts() == [{"a": 1, "a_2": 2, "a_1": 3}]
+
+
+def test_a_title_in_place_of_an_id_is_answered_with_the_id(rec):
+    rec.load_items(pd.DataFrame({"item": ["i003"], "title": ["Up"]}))
+    rec.fit("baseline")
+    with pytest.raises(sqlrec.InputError, match="its id: i003"):
+        rec.similar("up")
+
+
+def test_a_fit_says_when_its_lists_will_be_poor(rec, capsys):
+    rec.fit("baseline")
+    assert "--ranker ease" in capsys.readouterr().err
+    rec.fit("baseline", ranker="prediction")
+    assert "--ranker ease" not in capsys.readouterr().err

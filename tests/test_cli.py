@@ -44,6 +44,7 @@ def test_help_imports_no_engine():
         ("recommend u001 --where nonsense", 2, "item_id, title"),
         ("evaluate --folds 3 --given 2", 2, "Choose one"),
         ("similar nothing", 1, "knows no item 'nothing'"),
+        ("recommend u001 --output picks.xlsx", 2, "writes no .xlsx"),
         ("load absent.csv", 1, "absent.csv"),
         ("sql nonsense", 1, "nonsense"),
         ("info --output sqlrec.duckdb", 1, "left alone"),

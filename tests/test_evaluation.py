@@ -135,3 +135,25 @@ def test_too_few_ratings_for_the_folds_are_refused(rec):
     rec.load(frame(("a", "x", 1), ("b", "x", 2)), replace=True)
     with pytest.raises(sqlrec.SettingsError, match="fewer --folds"):
         rec.evaluate()
+
+
+def test_a_test_file_follows_each_stored_id_type(rec):
+    def renamed(matrix):
+        ratings = frame_of(matrix)
+        return ratings.assign(user=ratings.user.str[1:], item=ratings.item.str[1:])
+
+    renamed(MATRIX).to_parquet("all.parquet")
+    rec.sql("create table reviews as select * replace (user::bigint as user) from 'all.parquet'")
+    expected = rec.evaluate("baseline", test=frame_of(TEST))[0]
+    rec.link("reviews", replace=True)
+    found = rec.evaluate("baseline", test=renamed(TEST))[0]
+    assert (found.rmse, found.ndcg) == pytest.approx((expected.rmse, expected.ndcg))
+    with pytest.raises(sqlrec.InputError, match="headed user,item,rating"):
+        rec.evaluate(test=frame_of(TEST).set_axis(["a", "b", "c"], axis=1))
+
+
+def test_fit_takes_the_command_that_tune_gives(rec):
+    command = rec.tune("ebcr --neutral 1", k=[2, 3], n=0)[0].command
+    rec.fit(command)
+    assert command == f"sqlrec fit --method ebcr {rec.info()[0].settings}"
+    assert "--neutral 1" in command

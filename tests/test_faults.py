@@ -194,9 +194,13 @@ def test_a_later_migration_applies_whole_or_not_at_all(rec, monkeypatch):
 
 def test_a_callers_open_transaction_is_not_aborted():
     with duckdb.connect() as connection:
+        rec = sqlrec.connect(connection)
+        rec.load(RATINGS)
+        rec.fit("baseline")
         connection.execute("begin; create table mine as select 1")
-        with pytest.raises(sqlrec.StateError, match="open transaction"):
-            sqlrec.connect(connection).load(RATINGS)
+        for write in (lambda: rec.load(RATINGS), lambda: rec.recommend(all=True, into="picks")):
+            with pytest.raises(sqlrec.StateError, match="open transaction"):
+                write()
         assert connection.execute("commit; from mine").fetchall() == [(1,)]
 
 

@@ -1,12 +1,13 @@
 """Commands that measure methods. None touches the stored model."""
 
 import shlex
+from functools import partial
 from typing import Any
 
 import click
 
 from sqlrec.cli.options import METHOD, SPLIT, choice, command, same_database
-from sqlrec.evaluation.comparison import MEASURES
+from sqlrec.evaluation.comparison import MEASURES, loss
 from sqlrec.messages import inform
 from sqlrec.methods import OPTION_NAMES
 from sqlrec.recommender import DEFAULT_SCHEMA, Recommender
@@ -27,10 +28,18 @@ def evaluate(rec: Recommender, **options: Any) -> Result:
 def compare(rec: Recommender, methods: tuple[str, ...], **options: Any) -> Result:
     """Measure methods, each with its options, on the same splits.
 
-    A gap is the difference from the best method, with its standard error (se) and the p-value of a
-    paired Wilcoxon test over users.
+    With none named, they are baseline, ebcr, unified and blend. A gap is the difference from the best
+    method, with its standard error (se) and the p-value of a paired Wilcoxon test over users.
     """
-    return rec.compare(*methods, **options)
+    result = rec.compare(*methods, **options)
+    if "given" not in result.columns:
+        best = (
+            f"{measure}: {min(result.to_dicts(), key=partial(loss, measure=measure))['method']}"
+            for measure in MEASURES
+            if result[0][measure] is not None
+        )
+        click.get_current_context().call_on_close(lambda: inform(f"\nBest by {'; by '.join(best)}"))
+    return result
 
 
 @command("tune --method ebcr --k 20,40,80 --adjust ebcr,significance")

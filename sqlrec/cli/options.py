@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from sqlrec.cli.output import FORMATS, deliver
+from sqlrec.cli.output import FORMATS, deliver, format_for
 from sqlrec.evaluation.plan import Plan
 from sqlrec.methods import DEFAULT_METHOD, METHODS, OPTION_NAMES
 from sqlrec.recommender import DEFAULT_DATABASE, DEFAULT_SCHEMA, connect
@@ -71,7 +71,8 @@ def command(
     def decorate(function: Callable[..., Any]) -> click.Command:
         @wraps(function)
         def run(db: str, schema: str, threads: int | None, memory_limit: str | None, **options: Any) -> None:
-            form, output = options.pop("format", None), options.pop("output", None)
+            output = options.pop("output", None)
+            form = options.pop("format", None) or format_for(output)
             options = {name: value for name, value in options.items() if value is not None}
             # A reader leaves a DuckDB file open to other readers, and reports a missing one.
             exists = "://" in db or db == ":memory:" or Path(db).expanduser().exists()

@@ -14,18 +14,25 @@ from typing import Any
 
 from wcwidth import wcswidth
 
+from sqlrec.errors import SettingsError
 from sqlrec.messages import printable, printable_lines
 from sqlrec.result import Result, shown
 from sqlrec.session import write_file
 
 FORMATS = ("table", "csv", "json")
+_READ_BUT_NOT_WRITTEN = ("xlsx", "xlsm", "xls", "ods", "parquet", "pq", "gz", "tsv", "jsonl", "ndjson")
 _FORMULA = re.compile(r"[\t\r]|\s*[-+=@]")
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 
 
-def deliver(result: Result, form: str | None, output: str | None, as_record: bool) -> None:
+def format_for(output: str | None) -> str:
     suffix = Path(output or "").suffix.lower().removeprefix(".")
-    form = form or (suffix if suffix in FORMATS else "table")
+    if suffix in _READ_BUT_NOT_WRITTEN:
+        raise SettingsError(f"sqlrec writes no .{suffix} files. Name one that ends in .csv, .json or .txt.")
+    return suffix if suffix in FORMATS else "table"
+
+
+def deliver(result: Result, form: str, output: str | None, as_record: bool) -> None:
     if form == "table":
         text = _record(result) if as_record and len(result) == 1 else _table(result)
     else:

@@ -159,6 +159,9 @@ class Engine(Writer):
     def create_schema(self) -> None:
         self.execute(f"create schema if not exists {self.dialect.quote(self.schema)}")
 
+    def require_no_open_transaction(self) -> None:
+        """For engines that write through the caller's own connection."""
+
     def other_databases(self) -> dict[str, str | None]:
         """Databases that only this connection sees, with their files."""
         return {}

@@ -18,6 +18,8 @@ class Dialect:
     name: str
     rewrites: Mapping[str, str]
     epoch_to_utc: str  # Seconds since 1970, in place of {}, as a timestamp.
+    zoned_to_utc: str = "(cast({} as timestamp with time zone) at time zone 'UTC')"
+    zoned_type: str = r"timestamp.* with time zone"
     identifier_quote: str = '"'
     table_format: str = ""
     # Makes each use of a CTE its own subquery, so that a filter on a view reaches the tables.
@@ -90,6 +92,8 @@ SPARK = Dialect(
         r"\brow_position\(\)": "monotonically_increasing_id()",
     },
     "(timestamp_ntz '1970-01-01 00:00:00' + interval '1' second * ({}))",
+    zoned_to_utc="convert_timezone('UTC', cast(cast({} as timestamp_ltz) as timestamp_ntz))",
+    zoned_type="timestamp",
     identifier_quote="`",
     table_format=" using parquet",
     inline_hint="",

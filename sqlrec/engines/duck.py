@@ -199,7 +199,6 @@ class DuckEngine(Engine):
 
     @contextmanager
     def lock(self) -> Iterator[None]:
-        self._require_no_open_transaction()
         lock = _locks[self._path or str(id(self._connection)), self.schema.lower()]
         if not lock.acquire(blocking=False):
             raise self.busy()
@@ -208,7 +207,7 @@ class DuckEngine(Engine):
         finally:
             lock.release()
 
-    def _require_no_open_transaction(self) -> None:
+    def require_no_open_transaction(self) -> None:
         """A BEGIN inside the caller's transaction would abort it, and lose their work."""
         if len({self.fetch("select txid_current()")[0][0] for _ in range(2)}) == 1:
             raise StateError("This connection has an open transaction. Commit it first.")

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from sqlrec.engines import Engine
-from sqlrec.errors import SettingsError, StateError
+from sqlrec.errors import InputError, SettingsError, StateError
 from sqlrec.evaluation.plan import DEFAULT_FOLDS, Plan
 from sqlrec.pipeline.draws import share_of_draws
 from sqlrec.pipeline.scope import Scope
-from sqlrec.storage.loading import stored_id_type
+from sqlrec.storage.source import id_types
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,22 @@ def _uploaded(engine: Engine, ratings: str, plan: Plan) -> str:
     from sqlrec.ingest.reader import Reader
 
     totals = engine.fetch(Scope.common(engine.dialect).bind(training=ratings).select("totals"))[0]
-    form = Form({}, implicit=totals.low == totals.high == 1, id_type=stored_id_type(engine))
+    form = Form({}, implicit=totals.low == totals.high == 1)
+    columns = (
+        # Ids match as text, so 007 must become 7 where the stored ones are integers.
+        rf"if({name} similar to '[+-]?\d{{1,18}}', {name}::bigint::varchar, {name})"
+        if "int" in kind
+        else name
+        for name, kind in zip(("user_id", "item_id"), id_types(engine), strict=True)
+    )
     with Reader() as reader:
-        return engine.upload(read_ratings(reader, [plan.test], form).rows)
+        try:
+            rows = read_ratings(reader, [plan.test], form).rows
+        except InputError as error:
+            if "--" not in str(error):
+                raise
+            raise InputError(
+                f"{error}\nThose are options of `load`; --test takes none. "
+                "Save its file as UTF-8 CSV, headed user,item,rating."
+            ) from None
+        return engine.upload(rows.select("{} as user_id, {} as item_id, rating".format(*columns)))

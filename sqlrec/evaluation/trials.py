@@ -9,7 +9,7 @@ from typing import Any
 from sqlrec.engines import Engine
 from sqlrec.evaluation.plan import Plan
 from sqlrec.evaluation.splits import Exam, Split
-from sqlrec.messages import each_note_once, note, tracked
+from sqlrec.messages import each_note_once, inform, note
 from sqlrec.methods import Method
 from sqlrec.methods.model import Model, run_steps
 from sqlrec.methods.rankers import liked_rating
@@ -80,11 +80,12 @@ def run_trials(
     }
     groups = _sharing(methods) if share else [[place] for place in range(len(methods))]
     with each_note_once():
-        for number, make_split in enumerate(tracked(splits, "Evaluating, split")):
+        for number, make_split in enumerate(splits):
             with engine.scratch_space():
                 split = make_split()
                 examiner = _Examiner(engine, plan, number, _ranks_by_prediction(methods), inspect)
-                for group in tracked(groups, "Trying setting"):
+                for group in groups:
+                    inform(f"Split {number + 1} of {len(splits)}: {methods[group[0]].written()}")
                     with engine.scratch_space():
                         examiner.examine(
                             split,

@@ -11,8 +11,8 @@ from sqlrec.evaluation.comparison import MEASURES, loss
 from sqlrec.evaluation.plan import Plan
 from sqlrec.evaluation.splits import splits_of
 from sqlrec.evaluation.trials import run_trials
-from sqlrec.messages import counted, inform
-from sqlrec.methods import Method, method_named
+from sqlrec.messages import counted, inform, note
+from sqlrec.methods import FIT_COMMAND, Method, method_named
 
 
 def candidates(start: Method, grid: Mapping[str, Sequence[Any]]) -> list[Method]:
@@ -44,12 +44,14 @@ def tuned(
     ranked = sorted(
         ((each.method, each.figures(engine)) for each in tried), key=lambda each: loss(each[1], measure)
     )
+    if ranked[0][0] == methods[0]:
+        note("Nothing that was tried beat the starting settings.")
     finalists = list(dict.fromkeys([ranked[0][0], methods[0]]))
     final = run_trials(engine, finalists, [lambda: held_back], plan, share=True)
     tested = {outcome.method: outcome.figures(engine) for outcome in final}
     return [
         {
-            "command": f"sqlrec fit --method {method.written()}",
+            "command": FIT_COMMAND + method.written(),
             f"validation_{measure}": figures[measure],
             **{f"test_{name}": tested.get(method, {}).get(name) for name in MEASURES},
         }

@@ -13,13 +13,22 @@ from sqlrec.methods.knn import Ebcr, Knn
 from sqlrec.methods.relevance import ItemRelevance, Unified, UserRelevance
 from sqlrec.settings import flag
 
-__all__ = ["DEFAULT_METHOD", "METHODS", "OPTION_NAMES", "Method", "method_named", "method_written"]
+__all__ = [
+    "DEFAULT_METHOD",
+    "FIT_COMMAND",
+    "METHODS",
+    "OPTION_NAMES",
+    "Method",
+    "method_named",
+    "method_written",
+]
 
 METHODS: dict[str, type[Method]] = {
     method.name: method
     for method in (Blend, Baseline, Knn, Ebcr, UserRelevance, ItemRelevance, Unified, Fusion)
 }
 DEFAULT_METHOD = Blend.name
+FIT_COMMAND = "sqlrec fit --method "
 OPTION_NAMES = list(dict.fromkeys(name for method in METHODS.values() for name in method.rules()))
 
 
@@ -33,15 +42,17 @@ def method_named(name: str, options: Mapping[str, Any]) -> Method:
     return METHODS[name].taken_from(options)
 
 
-def method_written(text: str) -> Method:
-    """A method with its options as a command line has them: `ebcr --k 40`."""
+def method_written(text: str, options: Mapping[str, Any] | None = None) -> Method:
+    """A method as a command line has it, `ebcr --k 40`, with any `options` on top."""
+    if not isinstance(text, str):
+        raise SettingsError(f"Name a method, not a {type(text).__name__}. Ratings go in with `load`.")
     try:
-        name, *rest = [part for word in shlex.split(text) for part in word.split("=", 1)]
+        words = shlex.split(text.removeprefix(FIT_COMMAND))
+        name, *rest = [part for word in words for part in word.split("=", 1)]
         written = dict(zip(rest[::2], rest[1::2], strict=True))
     except ValueError:
         raise SettingsError(
             f'Write a method as its name and its options, such as "ebcr --k 40"; not {text!r}.'
         ) from None
-    return method_named(
-        name, {option.lstrip("-").replace("-", "_"): value for option, value in written.items()}
-    )
+    named = {option.lstrip("-").replace("-", "_"): value for option, value in written.items()}
+    return method_named(name, {**named, **(options or {})})

@@ -1,16 +1,16 @@
 """`link`: the user's own tables as the ratings and the items, live or as a snapshot. They are only read."""
 
-import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from sqlrec.engines import Engine
-from sqlrec.errors import InputError, SettingsError, StateError
+from sqlrec.errors import DatabaseError, InputError, SettingsError, StateError
 from sqlrec.ingest.columns import ITEMS, RATINGS, Roles, say_columns
 from sqlrec.messages import counted
 from sqlrec.methods.profiles import Scale
+from sqlrec.storage.conversions import linked_select
 from sqlrec.storage.names import existing_table
 from sqlrec.storage.public import DATA
 from sqlrec.storage.source import (
@@ -22,7 +22,16 @@ from sqlrec.storage.source import (
     write_source,
 )
 
-_NUMBER_TYPE = re.compile(r"u?(tiny|small|big|huge)?int(eger)?$|double|real|float|numeric|decimal")
+Shape = list[tuple[str, str]]
+
+
+def readable_shapes(engine: Engine) -> dict[str, Shape]:
+    """The columns of `ratings` and `items`, unless their source is gone. Call it outside a transaction."""
+    shapes = {}
+    for name in ("ratings", "items"):
+        with suppress(DatabaseError):
+            shapes[name] = list(engine.columns(engine.qualified(name)).items())
+    return shapes
 
 
 def link(
@@ -35,6 +44,7 @@ def link(
     snapshot: bool,
     attach: Path | None,
     discard_loaded: bool,
+    shapes_before: Mapping[str, Shape],
 ) -> None:
     """`names` holds the user's table for `ratings`, and perhaps for `items`."""
     if attach and engine.dialect.name != "duckdb":
@@ -57,12 +67,11 @@ def link(
                 "That table is in another DuckDB database, which other clients of this one would not find. "
                 "Pass --snapshot to copy it at each fit."
             )
-        selects = {name: _select(engine, source, name) for name in names}
-        # Tried first, so that a column that will not convert stops us before anything is dropped.
+        selects = linked_selects(engine, source)
+        _require_convertible(engine, names["ratings"], selects["ratings"])
         shapes = {name: engine.columns(engine.scratch(f"{sql} limit 1")) for name, sql in selects.items()}
         unchanged = (before.kind, (before.tables or {}).keys()) == (source.kind, names.keys()) and all(
-            list(shape.items()) == list(engine.columns(engine.qualified(name)).items())
-            for name, shape in shapes.items()
+            list(shape.items()) == shapes_before.get(name) for name, shape in shapes.items()
         )
         with engine.transaction() if unchanged else redefining(engine):
             for name, select in selects.items():
@@ -77,14 +86,14 @@ def link(
 def take_snapshot(engine: Engine, source: RatingsSource) -> None:
     if source.kind == "snapshot":
         with _attached(engine, source.files or {}):
-            selects = snapshot_selects(engine, source)
+            selects = linked_selects(engine, source)
             with engine.transaction():
                 for name, select in selects.items():
                     engine.replace_rows(engine.qualified(name), select)
 
 
-def snapshot_selects(engine: Engine, source: RatingsSource) -> dict[str, str]:
-    return {name: _select(engine, source, name) for name in source.tables or {}}
+def linked_selects(engine: Engine, source: RatingsSource) -> dict[str, str]:
+    return {name: linked_select(engine, source, name) for name in source.tables or {}}
 
 
 def _described(
@@ -124,30 +133,15 @@ def _described(
     return RatingsSource(tables=tables, columns=columns, files=files)
 
 
-def _select(engine: Engine, source: RatingsSource, name: str) -> str:
-    assert source.tables and source.columns
-    quote, translate = engine.dialect.quote, engine.dialect.translate
-    table, named = quote(*source.tables[name]), source.columns[name]
-    column = {role: quote(each) for role, each in named.items()}
-    if name == "items":
-        others = [each for role, each in column.items() if role.startswith("+")]
-        title = f"cast({column.get('title', 'null')} as {translate('string')}) as title"
-        return f"select {', '.join([column['item'] + ' as item_id', title, *others])} from {table}"
-
-    time = f"cast({column.get('time', 'null')} as {translate('timestamp')})"
-    if "time" in named:
-        kind = engine.columns(table).get(named["time"], "")
-        if _NUMBER_TYPE.match(kind):
-            number = f"cast({column['time']} as {translate('double')})"
-            seconds = f"case when abs({number}) < 1e11 then {number} else {number} / 1000 end"
-            time = engine.dialect.epoch_to_utc.format(seconds)
-        elif "with time zone" in kind:
-            time = f"{column['time']} at time zone 'UTC'"
-    rating = f"cast({column.get('rating', 1)} as {translate('double')})"
-    return (
-        f"select {column['user']} as user_id, {column['item']} as item_id, {rating} as rating, "
-        f"{time} as rated_at from {table}"
-    )
+def _require_convertible(engine: Engine, table: str, select: str) -> None:
+    """Read every row, so that a value which will not convert stops us before anything is dropped."""
+    try:
+        engine.fetch(f"select max(rating), max(rated_at) from ({select}) as linked")
+    except DatabaseError as error:
+        raise InputError(
+            f"A rating or a time in {table} cannot be read. Nothing was changed.\n{error}\n"
+            "Correct it, or link a view that converts it."
+        ) from None
 
 
 def _define(engine: Engine, name: str, select: str, snapshot: bool, exists: bool) -> None:
