@@ -244,3 +244,10 @@ def test_a_named_index_is_a_column(rec):
 def test_what_did_not_happen_is_no_event(rec, text, options):
     load(rec, text, implicit=True, **options)
     assert stored(rec) == [("ann", "a", 1), ("bob", "b", 1)]
+
+
+@pytest.mark.parametrize("margin", ["All", "Grand Total"])
+def test_a_pivot_tables_totals_are_no_ratings(rec, margin):
+    pivot = frame(*IN_MATRIX).pivot_table("rating", "user", "item", margins=True, margins_name=margin)
+    load(rec, pivot.to_csv(), wide=True)
+    assert stored(rec) == IN_MATRIX

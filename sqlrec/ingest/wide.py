@@ -6,10 +6,11 @@ from sqlrec.errors import InputError
 from sqlrec.ingest.columns import PAIRS
 from sqlrec.ingest.layout import filled_width, is_number, rows_of_title, without_stand_ins
 from sqlrec.ingest.sheets import Sheet
-from sqlrec.messages import inform
+from sqlrec.messages import inform, note
 
 _OPTIONS = "Pass --user 1 if it holds the users' ids, or --user 0 if it holds ratings."
 _LONGEST_CHANCE_RISE = 7
+_TOTALS = ("total", "grand total")
 
 
 def wide_cells(sheet: Sheet, user_column: str | None, missing: Collection[str]) -> Iterator[list[str | int]]:
@@ -26,8 +27,12 @@ def wide_cells(sheet: Sheet, user_column: str | None, missing: Collection[str]) 
     first_column = _first_column(sheet, header, rows[above:], user_column, missing)
     start = 0 if first_column == "ratings" else 1
     items = header[start : filled_width(header)] if header else list(map(str, range(1, len(top) - start + 1)))
+    totals = {*_TOTALS, *({"all"} & {items[-1].lower()} if items else ())}  # pandas calls both margins All.
     named = "named by the first row" if header else "numbered from 1"
-    inform(f"{sheet.label}: {len(items):,} items across, {named}; the first column holds {first_column}")
+    rated = items[:-1] if items and items[-1].lower() in totals else items
+    if rated != items:
+        note(f"{sheet.label}: passed over a column of totals.")
+    inform(f"{sheet.label}: {len(rated):,} items across, {named}; the first column holds {first_column}")
 
     for row, (line, written) in enumerate(sheet.rows, 1 - above):
         if row < 1:
@@ -38,9 +43,12 @@ def wide_cells(sheet: Sheet, user_column: str | None, missing: Collection[str]) 
                 f"{sheet.place(line)}: found {len(cells)} cells where {start + len(items)} were expected."
             )
         user = cells[0] if first_column == "users' ids" else row
+        if str(user).strip().lower() in totals:
+            note(f"{sheet.place(line)}: passed over a row of totals.")
+            continue
         yield from (
             [line, user, item, cell, ""]
-            for item, cell in zip(items, cells[start:], strict=False)
+            for item, cell in zip(rated, cells[start:], strict=False)
             if cell.strip()
         )
 
@@ -59,9 +67,9 @@ def _is_header(
         return True
     if not all(labels):
         return False
-    if not corner:
-        return all(firsts)
-    if corner not in missing and not is_number(corner) and firsts and all(map(is_number, firsts)):
+    if not corner and all(firsts):
+        return True
+    if corner and corner not in missing and not is_number(corner) and firsts and all(map(is_number, firsts)):
         return True
     # Numbers that only rise are items' ids, if they do so for long, or far past the ratings below.
     ids = [int(cell) for cell in labels if cell.isdecimal() and cell not in missing]
