@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlrec.engines import Engine
 from sqlrec.errors import InputError
-from sqlrec.ingest.columns import PAIRS
+from sqlrec.ingest.columns import BIGINT_ID, PAIRS
 from sqlrec.pipeline.uploads import upload_rows
 from sqlrec.storage.conversions import as_id
 from sqlrec.storage.names import existing_table
@@ -30,7 +30,7 @@ def _as_stored(ids: Sequence[Any], stored_type: str) -> tuple[str, list[Any]]:
     for text in texts:
         if re.search("[\0\ud800-\udfff]", text):
             raise InputError(f"{text!a} is not text that a database can hold, so it is no id.")
-    if "int" in stored_type and all(re.fullmatch(r"[+-]?\d{1,18}", text) for text in texts):
+    if "int" in stored_type and all(re.fullmatch(BIGINT_ID, text) for text in texts):
         return "bigint", list(map(int, texts))
     return "varchar", [text.lower() for text in texts] if stored_type == "uuid" else texts
 
@@ -52,8 +52,8 @@ def pairs(engine: Engine, source: Any, given: Mapping[str, str | None], encoding
     if isinstance(source, str) and source != "-" and not (Path(source).exists() or _FILE_NAME.search(source)):
         parts, columns = existing_table(engine, source)
         header, named = list(columns), engine.dialect.quote(*parts)
-        places = PAIRS.in_header(header, given, source)
-        found = {role: as_id(engine, named, header[place]) for role, place in places.items()}
+        names = {role: header[place] for role, place in PAIRS.in_header(header, given, source).items()}
+        found = {role: as_id(engine, named, name, columns[name]) for role, name in names.items()}
         position = engine.dialect.translate("row_position()")
         listed = f"{position} as position, {found['user']} as user_id, {found['item']} as item_id"
         table = engine.scratch(f"select {listed} from {named}")

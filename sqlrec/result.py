@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
 from typing import Any
 
 from sqlrec.messages import printable
@@ -48,8 +47,11 @@ def _distinct(columns: Sequence[str]) -> tuple[str, ...]:
     """SQL lets columns share a name, which would lose all but one in JSON or a data frame."""
     names: list[str] = []
     for column in columns:
-        spare = (name for number in count(1) if (name := f"{column}_{number}") not in {*columns, *names})
-        names.append(next(spare) if column in names else column)
+        name, number = column, 0
+        while name in names or (number and name in columns):
+            number += 1
+            name = f"{column}_{number}"
+        names.append(name)
     return tuple(names)
 
 

@@ -121,3 +121,12 @@ def test_tune_ends_with_a_command_that_fits_the_winner_in_the_same_place():
     said = cli("tune", "--method", "baseline", "--user-reg", "1,50", "--item-reg", "3", *place).stderr
     cli(*shlex.split(said.splitlines()[-1])[1:])
     assert "baseline" in cli("info", *place).stdout
+
+
+@pytest.mark.parametrize("n", [0, 3])
+def test_compare_names_the_best_by_each_figure_that_it_measured(fitted, n):
+    result = cli("compare", "baseline", "knn", "--folds", 2, "-n", n, "--format", "json")
+    found = json.loads(result.stdout)
+    picks = {"mae": min, "rmse": min} | ({"ndcg": max} if n else {})
+    best = (f"{name}: {pick(found, key=lambda row: row[name])['method']}" for name, pick in picks.items())
+    assert result.stderr.endswith(f"Best by {'; by '.join(best)}\n")

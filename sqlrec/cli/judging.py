@@ -1,13 +1,12 @@
 """Commands that measure methods. None touches the stored model."""
 
 import shlex
-from functools import partial
 from typing import Any
 
 import click
 
 from sqlrec.cli.options import METHOD, SPLIT, choice, command, same_database
-from sqlrec.evaluation.comparison import MEASURES, loss
+from sqlrec.evaluation.comparison import MEASURES
 from sqlrec.messages import inform
 from sqlrec.methods import OPTION_NAMES
 from sqlrec.recommender import DEFAULT_SCHEMA, Recommender
@@ -34,9 +33,10 @@ def compare(rec: Recommender, methods: tuple[str, ...], **options: Any) -> Resul
     result = rec.compare(*methods, **options)
     if "given" not in result.columns:
         best = (
-            f"{measure}: {min(result.to_dicts(), key=partial(loss, measure=measure))['method']}"
+            f"{measure}: {row.method}"
             for measure in MEASURES
-            if result[0][measure] is not None
+            for row in result
+            if row[measure] is not None and row[f"{measure}_gap"] is None
         )
         click.get_current_context().call_on_close(lambda: inform(f"\nBest by {'; by '.join(best)}"))
     return result

@@ -7,6 +7,7 @@ from functools import partial
 from sqlrec.engines import Engine
 from sqlrec.errors import InputError, SettingsError, StateError
 from sqlrec.evaluation.plan import DEFAULT_FOLDS, Plan
+from sqlrec.ingest.columns import BIGINT_ID
 from sqlrec.pipeline.draws import share_of_draws
 from sqlrec.pipeline.scope import Scope
 from sqlrec.storage.source import id_types
@@ -91,9 +92,7 @@ def _uploaded(engine: Engine, ratings: str, plan: Plan) -> str:
     form = Form({}, implicit=totals.low == totals.high == 1)
     columns = (
         # Ids match as text, so 007 must become 7 where the stored ones are integers.
-        rf"if({name} similar to '[+-]?\d{{1,18}}', {name}::bigint::varchar, {name})"
-        if "int" in kind
-        else name
+        f"if({name} similar to '{BIGINT_ID}', {name}::bigint::varchar, {name})" if "int" in kind else name
         for name, kind in zip(("user_id", "item_id"), id_types(engine), strict=True)
     )
     with Reader() as reader:

@@ -9,6 +9,9 @@ from sqlrec.messages import inform
 
 Given = Mapping[str, str | None]
 
+# An id that surely fits a bigint. Python and DuckDB both read this pattern.
+BIGINT_ID = r"[+-]?\d{1,18}"
+
 
 def _with_ids(words: str) -> list[str]:
     return [word + suffix for suffix in ("id", "key", "no", "number", "code", "") for word in words.split()]
@@ -120,8 +123,7 @@ class Roles:
             missing.append("title")
         unclaimed = [place for place, name in enumerate(header) if name and place not in found.values()]
         # A column after the titles is likelier a genre than an id.
-        after_titles = missing == ["item"] and unclaimed > [found.get("title", len(header))]
-        if len(missing) == len(unclaimed) == 1 and not after_titles:
+        if len(missing) == len(unclaimed) == 1 and unclaimed[0] < found.get("title", len(header)):
             found[missing.pop()] = unclaimed[0]
         if lacking := [role for role in missing if role in self.required]:
             events = " For events with no rating, pass --implicit." if "rating" in lacking else ""

@@ -9,6 +9,7 @@ from sqlrec.errors import InputError
 from sqlrec.ingest.columns import Given, Roles, position
 from sqlrec.ingest.sheets import Sheet
 
+PANDAS_INDEX = "__index_level_0__"
 _NUMBER = re.compile(r"[-+\u2212]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _TIME = re.compile(r"\d{5,}(\.\d+)?|\d+[-/. ]\w+[-/. ]\d+.*|[A-Z][a-z]+ \d+,? \d{4}.*")
 
@@ -31,7 +32,7 @@ def filled_width(cells: Sequence[str]) -> int:
 
 def without_stand_ins(header: Sequence[str]) -> list[str]:
     """Blank the names that pandas makes up for a column that has none."""
-    return ["" if re.fullmatch(r"Unnamed: \d+|__index_level_0__", name) else name for name in header]
+    return ["" if re.fullmatch(rf"Unnamed: \d+|{PANDAS_INDEX}", name) else name for name in header]
 
 
 def rows_of_title(rows: Sequence[list[str]]) -> int:

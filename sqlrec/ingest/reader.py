@@ -16,8 +16,8 @@ import duckdb
 from sqlrec.engines.dialects import DUCKDB
 from sqlrec.engines.duck import explained
 from sqlrec.errors import InputError, SettingsError
-from sqlrec.ingest.columns import PAIRS, Given, Roles, say_columns
-from sqlrec.ingest.layout import Layout, filled_width, find_layout
+from sqlrec.ingest.columns import BIGINT_ID, PAIRS, Given, Roles, say_columns
+from sqlrec.ingest.layout import PANDAS_INDEX, Layout, filled_width, find_layout
 from sqlrec.ingest.sheets import Sheet, json_sheet, table_sheet, workbook_sheets
 from sqlrec.ingest.text import LONGEST_LINE, text_rows
 from sqlrec.messages import counted, inform
@@ -155,7 +155,7 @@ class Reader:
             text = f"""trim("{role}", e' \\t')"""
             whole = (
                 stored_as_integer
-                and self.run(rf"select bool_and({text} similar to '[+-]?\d{{1,18}}') from cells")[0][0]
+                and self.run(f"select bool_and({text} similar to '{BIGINT_ID}') from cells")[0][0]
             )
             columns.append(f"cast({text} as {'bigint' if whole else 'varchar'}) as {role}_id")
         return self.local.table("cells").select(", ".join(columns))
@@ -169,7 +169,7 @@ def _with_index(frame: Any, matrix: bool) -> Any:
     if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
         return frame.reset_index(named)
     if matrix and frame.index.names == [None] and not frame.index.equals(pandas.RangeIndex(len(frame))):
-        return frame.reset_index(names="__index_level_0__")
+        return frame.reset_index(names=PANDAS_INDEX)
     return frame
 
 

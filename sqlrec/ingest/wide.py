@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 
 from sqlrec.errors import InputError
 from sqlrec.ingest.columns import PAIRS
-from sqlrec.ingest.layout import filled_width, is_number, rows_of_title, without_stand_ins
+from sqlrec.ingest.layout import PANDAS_INDEX, filled_width, is_number, rows_of_title, without_stand_ins
 from sqlrec.ingest.sheets import Sheet
 from sqlrec.messages import inform, note
 
@@ -27,11 +27,13 @@ def wide_cells(sheet: Sheet, user_column: str | None, missing: Collection[str]) 
     first_column = _first_column(sheet, header, rows[above:], user_column, missing)
     start = 0 if first_column == "ratings" else 1
     items = header[start : filled_width(header)] if header else list(map(str, range(1, len(top) - start + 1)))
-    totals = {*_TOTALS, *({"all"} & {items[-1].lower()} if items else ())}  # pandas calls both margins All.
-    named = "named by the first row" if header else "numbered from 1"
-    rated = items[:-1] if items and items[-1].lower() in totals else items
-    if rated != items:
+    last = items[-1].lower() if items else ""
+    totals = (*_TOTALS, "all") if last == "all" else _TOTALS  # pandas calls both margins All.
+    rated = items
+    if last in totals:
+        rated = items[:-1]
         note(f"{sheet.label}: passed over a column of totals.")
+    named = "named by the first row" if header else "numbered from 1"
     inform(f"{sheet.label}: {len(rated):,} items across, {named}; the first column holds {first_column}")
 
     for row, (line, written) in enumerate(sheet.rows, 1 - above):
@@ -83,7 +85,7 @@ def _ids_to_the_front(header: list[str], user_column: str | None) -> Callable[[l
     first, *others = without_stand_ins(header)
     if others and not first and _names_users(others[0], user_column):
         return lambda cells: cells[1:]
-    indexed = header[-1] == "__index_level_0__"
+    indexed = header[-1] == PANDAS_INDEX
     if _names_users(first, user_column):
         return (lambda cells: cells[:-1]) if indexed else list
     if first and (indexed or _names_users(header[-1], user_column)):

@@ -15,24 +15,26 @@ def linked_select(engine: Engine, source: RatingsSource, name: str) -> str:
     quote, translate = engine.dialect.quote, engine.dialect.translate
     table, named = quote(*source.tables[name]), source.columns[name]
     column = {role: quote(each) for role, each in named.items()}
-    item = as_id(engine, table, named["item"])
+    types = engine.columns(table)
+    kind = {role: types.get(each, "") for role, each in named.items()}
+    item = as_id(engine, table, named["item"], kind["item"])
     if name == "items":
         others = [each for role, each in column.items() if role.startswith("+")]
         title = f"cast({column.get('title', 'null')} as {translate('string')}) as title"
         return f"select {', '.join([f'{item} as item_id', title, *others])} from {table}"
 
     rating = f"cast({column.get('rating', 1)} as {translate('double')})"
-    time = _as_time(engine, table, named["time"]) if "time" in named else translate("cast(null as timestamp)")
-    return (
-        f"select {as_id(engine, table, named['user'])} as user_id, {item} as item_id, {rating} as rating, "
-        f"{time} as rated_at from {table}"
-    )
+    time = translate("cast(null as timestamp)")
+    if "time" in named:
+        time = _as_time(engine, table, column["time"], kind["time"])
+    user = as_id(engine, table, named["user"], kind["user"])
+    return f"select {user} as user_id, {item} as item_id, {rating} as rating, {time} as rated_at from {table}"
 
 
-def as_id(engine: Engine, table: str, name: str) -> str:
+def as_id(engine: Engine, table: str, name: str, kind: str) -> str:
     """Tables made from data frames hold the id 196 as 196.0, which is read as the integer."""
     column = engine.dialect.quote(name)
-    if not _has_decimal_places(engine, table, name):
+    if not _has_decimal_places(engine, table, column, kind):
         return column
     for (example,) in engine.fetch(f"select {column} from {table} where {column} <> floor({column}) limit 1"):
         raise InputError(
@@ -42,17 +44,15 @@ def as_id(engine: Engine, table: str, name: str) -> str:
     return f"case when abs({column}) < 1e18 and {column} = floor({column}) then cast({column} as bigint) end"
 
 
-def _has_decimal_places(engine: Engine, table: str, name: str) -> bool:
-    kind = engine.columns(table).get(name, "")
+def _has_decimal_places(engine: Engine, table: str, column: str, kind: str) -> bool:
     if not kind.startswith(("numeric", "decimal")):
         return kind.startswith(("double", "real", "float"))
-    text = f"cast({engine.dialect.quote(name)} as {engine.dialect.translate('string')})"
+    text = f"cast({column} as {engine.dialect.translate('string')})"
     return bool(engine.fetch(f"select 1 from {table} where {text} like '%.%' limit 1"))
 
 
-def _as_time(engine: Engine, table: str, name: str) -> str:
-    dialect, kind = engine.dialect, engine.columns(table).get(name, "")
-    column = dialect.quote(name)
+def _as_time(engine: Engine, table: str, column: str, kind: str) -> str:
+    dialect = engine.dialect
     if _NUMBER_TYPE.match(kind):
         return _number_as_time(engine, table, column)
     plain, zoned = f"cast({column} as {dialect.translate('timestamp')})", dialect.zoned_to_utc.format(column)
