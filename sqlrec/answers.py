@@ -24,7 +24,7 @@ def note_if_stale(model: StoredModel) -> None:
 
 def predictions(model: Model, asked: str) -> str:
     batch = model.batch(asked)
-    [scope] = batch.predictions()
+    [scope] = batch.predictions(model.method.predicting, [batch.scope])
     scope = scope.bind(requested_predictions=batch.scratch("requested_predictions", scope))
     for unknown in model.engine.fetch(scope.select("unknown_requests")):
         pairs, what = counted(unknown.pairs, "pair"), unknown.basis.replace("_", " ")

@@ -158,3 +158,51 @@ def test_blocks_and_duckdbs_faster_files_change_nothing(rec, monkeypatch, method
     assert_close(predicted(rec), whole)
     assert_close(matrix_of(rec.predict(pairs="rec.predictions")), whole)
     assert [row[:3] for row in rec.recommend(all=True, n=3)] == [row[:3] for row in lists]
+
+
+@pytest.mark.parametrize(
+    ("method", "options"),
+    [
+        ("ebcr", {"k": 3, "prior_overlap": 2}),
+        ("ebcr", {"k": 3, "prior_overlap": 2, "orientation": "item", "similarity": "pearson"}),
+        ("unified", {"neighbours": 3}),
+        ("blend", {"user_neighbours": 3, "item_neighbours": 3}),
+    ],
+)
+@pytest.mark.parametrize(("block_rows", "bits"), [(150, 5), (400, 7)])
+def test_tiles_and_bulk_lookups_change_nothing(rec, monkeypatch, method, options, block_rows, bits):
+    loaded(rec, 13, users=45, items=31, density=0.6)
+    rec.fit(method, **options)
+    whole, fitted = predicted(rec), parameters(rec)
+    rec.sql("create table main.asked as from rec.predictions where hash(user_id, item_id) % 9 = 0")
+    some = matrix_of(rec.predict(pairs="main.asked"))
+
+    statements, run = [], DuckEngine._run
+    monkeypatch.setattr(DuckEngine, "_run", lambda engine, sql: statements.append(sql) or run(engine, sql))
+    monkeypatch.setattr(DuckEngine, "block_rows", lambda *_: block_rows)
+    monkeypatch.setattr(rec._engine, "array_bits", bits)
+    rec.fit(method, **options)
+    assert max(sql.count("from untiled") for sql in statements) > 1
+    assert parameters(rec) == pytest.approx(fitted, rel=1e-9)
+    assert_close(predicted(rec), whole)
+
+    statements.clear()
+    assert_close(matrix_of(rec.predict(pairs="main.asked")), some)
+    assert any(" as lenders" in sql for sql in statements) == (method == "ebcr")
+    if method == "ebcr" and "orientation" not in options:
+        assert max(sql.count("from untiled") for sql in statements) > 1
+
+
+@pytest.mark.parametrize("orientation", ["user", "item"])
+def test_settings_that_share_a_fit_score_the_same_in_tiles(rec, monkeypatch, orientation):
+    loaded(rec, 14, users=45, items=31, density=0.7)
+
+    def errors():
+        grid = {"k": [2, 9], "similarity": ["cosine", "pearson"]}
+        return [row.validation_rmse for row in rec.tune("ebcr", orientation=orientation, folds=2, **grid)]
+
+    whole = errors()
+    monkeypatch.setattr(DuckEngine, "block_rows", lambda *_: 300)
+    monkeypatch.setattr(rec._engine, "array_bits", 6)
+    assert errors() == pytest.approx(whole, rel=1e-9)
+    assert len(set(whole)) >= 4

@@ -7,4 +7,4 @@ select
 from targets
 join pool on pool.feature = targets.feature
 where pool.subject <> targets.subject
-group by targets.owner, pool.subject
+group by pool.subject, targets.owner  -- In this order, a tile's sums for one other lie side by side.

@@ -20,6 +20,8 @@ class Writer(ABC):
     """Issues DDL in one schema. Tables and views are passed by their qualified, quoted names."""
 
     dialect: Dialect
+    # A GROUP BY whose keys fit in this many bits is summed in an array, with no hashing.
+    array_bits = 0
 
     def __init__(self, schema: str) -> None:
         self.schema = schema

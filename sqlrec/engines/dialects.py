@@ -75,6 +75,7 @@ POSTGRES = Dialect(
     {
         r"\bdouble\b(?! precision)": "double precision",
         r"\bstring\b": "text",
+        r"\bcount_if\(": "count(*) filter (where ",
         _BYTEWISE: r"case when pg_typeof(\1) in ('smallint', 'integer', 'bigint', 'numeric')"
         r' then \1::text::numeric end, \1::text collate "C"',
         r"\butc_now\(\)": "(clock_timestamp() at time zone 'utc')",

@@ -21,6 +21,8 @@ _BYTES_PER_BLOCK_ROW = 600
 _BYTES_PER_THREAD = 150_000_000
 _BYTES_PER_RATING = 250
 _SMALLEST_USEFUL_BLOCK = 600_000
+# An array of sums with this many bits in its key still fits the processor's cache.
+_ARRAY_BITS = 17
 _UNITS = {"bytes": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "TiB": 2**40, "PiB": 2**50}
 _NO_DATABASE = "This file is not a DuckDB database. Check --db; ratings go in with `sqlrec load`."
 _ADVICE = {
@@ -74,6 +76,7 @@ class DuckEngine(Engine):
         self._owned = owned
         self.catalog: str = self.fetch("select current_database()")[0][0]
         self._path = self._databases().get(self.catalog)
+        self.array_bits = _ARRAY_BITS if owned else 0  # A caller's connection keeps its own settings.
         self._chooses_memory = False
         self._frugal_limit = self._allowed = 0
 
@@ -88,6 +91,7 @@ class DuckEngine(Engine):
             else:
                 connection = cls._connect_to_file(path.absolute(), schema, read_only)
             connection.execute("set enable_progress_bar = false")
+            connection.execute(f"set perfect_ht_threshold = {_ARRAY_BITS}")
             for name, value in limits.items():
                 connection.execute(f"set {name} = ?", [value])
         engine = cls(connection, schema, owned=True)

@@ -59,8 +59,9 @@ def _fit_trial(engine: Engine, method: Method, training: str) -> Model:
 def _errors_of(models: Sequence[Model], hidden: str) -> list[Scope]:
     """For each of some models on the same tables, a scope in which `errors` are its errors."""
     batch = models[0].batch(hidden)
-    shared = models[0].method.shared_by_answers() if len(models) > 1 else None
-    scopes = batch.predictions([batch.adopt(model.answering()) for model in models], shared)
+    scopes = batch.predictions(
+        models[0].method.predicting, [batch.adopt(model.answering()) for model in models]
+    )
     return [scope.using("8_evaluation").bind(hidden=hidden) for scope in scopes]
 
 

@@ -1,10 +1,11 @@
 """What every method is: its settings, its steps in order, and the files that its answers read."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar
 
 from sqlrec.methods import pairs, rankers
+from sqlrec.pipeline.batch import Batch
 from sqlrec.pipeline.build import Build, Parameters
 from sqlrec.pipeline.scope import Scope
 from sqlrec.settings import Settings, flag, option
@@ -76,13 +77,13 @@ class Method(Settings):
         """About how many rows one user's answers hold in memory."""
         return pairs_wanted
 
+    def predicting(self, batch: Batch, scopes: Sequence[Scope]) -> Iterator[list[Scope]]:
+        """The scopes, cut to one block of the `wanted` pairs after another."""
+        return batch.blocks_of_askers(scopes)
+
     def answer_time_options(self) -> set[str]:
         """Options that can change without fitting again."""
         return {"liked"}
-
-    def shared_by_answers(self) -> str | None:
-        """A costly relation behind the answers that those options leave as it is."""
-        return None
 
     def can_answer_for(self, other: "Method") -> bool:
         """Whether a fit with these settings holds all that the other's answers need."""

@@ -1,13 +1,14 @@
 """Nearest neighbours over co-ratings, and EBCR (Du, Ranwez, Sutton-Charani and Ranwez, 2021)."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from sqlrec.errors import SettingsError
 from sqlrec.messages import note
-from sqlrec.methods import pairs
+from sqlrec.methods import knn_blocks, pairs
 from sqlrec.methods.base import Method
+from sqlrec.pipeline.batch import Batch
 from sqlrec.pipeline.build import Build
 from sqlrec.pipeline.scope import Scope
 from sqlrec.settings import option
@@ -98,16 +99,16 @@ class Knn(Method):
         has_prior_if_needed = self.adjust == "ebcr" or other.settings().get("adjust") != "ebcr"
         return has_prior_if_needed and super().can_answer_for(other)
 
-    def shared_by_answers(self) -> str | None:
-        return "pair_sums" if self.orientation == "user" else None
+    def predicting(self, batch: Batch, scopes: Sequence[Scope]) -> Iterator[list[Scope]]:
+        return (knn_blocks.by_user if self.orientation == "user" else knn_blocks.by_item)(batch, scopes)
 
     def fit(self, build: Build) -> None:
         if self.adjust == "ebcr":
             build.estimate(self._fit_prior)
         if self.orientation == "item":
             scope = self._each_pair_once(build).using(f"{self.folder}/by_item")
-            for block in build.blocks(scope, "item"):
-                build.append("item_links", _later_subjects(block).select("item_links"))
+            for block in build.blocks(scope, "item", "pair_sums", unordered=True):
+                build.append("item_links", block.select("item_links"))
             build.finish("item_links", indexes=["subject"])
 
     def _each_pair_once(self, build: Build) -> Scope:
@@ -119,7 +120,7 @@ class Knn(Method):
         from sqlrec.estimators.priors import fit_beta, fit_beta_binomial
 
         scope = self._each_pair_once(build)
-        blocks = (_later_subjects(block) for block in build.blocks(scope, self.orientation))
+        blocks = build.blocks(scope, self.orientation, "pair_sums", unordered=True)
         table = build.scratch("concordance_histogram", next(blocks))
         for block in blocks:
             build.engine.extend_scratch(table, block.select("concordance_histogram"))
@@ -143,10 +144,6 @@ class Knn(Method):
             note("The prior's likelihood has no finite optimum on these ratings, so alpha = beta = 1.")
         build.record(used, estimate.history)
         return estimate.values | {"converged": estimate.converged}
-
-
-def _later_subjects(block: Scope) -> Scope:
-    return block.bind(pool=block.alias(whole_pool="pool").subquery("later_pool"))
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,9 @@ def max_raters_option(default: int | None) -> Any:
 def facing(scope: Scope, side: str) -> Scope:
     """The scope in which subjects are users, or are items."""
     scope = scope.using(f"3_pairs/by_{side}").with_values(fitted_subjects=scope.values[f"{side}s"])
-    return scope.alias(pool="user_panel") if side == "user" and "user_panel" in scope.bound else scope
+    if side == "user" and "user_panel" in scope.bound:
+        return scope.alias(pool="user_panel").with_values(pair_rows=0)
+    return scope.with_values(pair_rows=scope.values.get(f"{side}_work", 0))
 
 
 def ready_for_pass(build: Build, scope: Scope, side: str, min_overlap: int = 1) -> Scope:
@@ -37,7 +39,7 @@ def link_nearest(build: Build, scope: Scope, side: str, keep: int) -> None:
     """Store each subject's nearest others by their whole vectors, as `user_links` or `item_links`."""
     scope = ready_for_pass(build, facing(scope, side), side)
     scope = scope.bind(norms=build.scratch("norms", scope)).with_values(keep=keep)
-    for block in build.blocks(scope, side):
+    for block in build.blocks(scope, side, "products"):
         build.append(f"{side}_links", block.select("nearest"))
     build.finish(f"{side}_links", indexes=["subject"] if side == "user" else ["subject", "other"])
 

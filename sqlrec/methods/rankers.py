@@ -47,7 +47,7 @@ def link_items(build: Build, with_ease: bool, keep_nearest: int = 0) -> None:
         scope = scope.bind(norms=build.scratch("norms", scope))
     gram = _Gram(build, scope) if with_ease and build.estimating else None
 
-    for block in build.blocks(scope, "item"):
+    for block in build.blocks(scope, "item", "products"):
         products = build.scratch("products", block)
         block = block.bind(products=products)
         audiences = block.alias(similarities="audience_similarities").with_values(keep=_COOCCURRING_LINKS)

@@ -1,7 +1,6 @@
 """Answers for many users at once, a block of users at a time."""
 
-import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from sqlrec.engines import Engine
 from sqlrec.pipeline.build import blocks_from
@@ -9,8 +8,8 @@ from sqlrec.pipeline.scope import Scope, Source
 
 # Given the pairs wanted for an average user: the rows that answering for that user holds in memory.
 Cost = Callable[[float], float]
-# Scratch tables that stand in, during one block, for the relations of these names.
-Parts = dict[str, str]
+# Cuts scopes on the same tables into blocks. Each block comes as one scope for each of them.
+Cut = Callable[["Batch", Sequence[Scope]], Iterable[Sequence[Scope]]]
 
 _LABEL = "Answering, block"
 _CUT_INTO_BLOCKS = ("askers", "own_ratings", "wanted")
@@ -53,54 +52,51 @@ class Batch:
     def collect(self, name: str, scope: Scope | None = None) -> str:
         """A scratch table of the relation's rows for every asker: for the `wanted` pairs, or else for all."""
         scope = scope or self.scope
-        return self._collect_each(name, [scope], self._blocks_of_askers(scope))[0]
+        return self._collect_each(name, self.blocks_of_askers([scope]))[0]
 
-    def _collect_each(
-        self, name: str, scopes: Sequence[Scope], blocks: Iterable[Parts], shared: str | None = None
-    ) -> list[str]:
-        """As `collect` under several settings, which compute the `shared` relation once between them."""
+    def predictions(self, cut: Cut, scopes: Sequence[Scope]) -> list[Scope]:
+        """Answer the requests: `requested_predictions` is ready in each scope that is returned."""
+        wanted = self.scratch("requested_pairs")
+        scopes = [scope.bind(wanted=wanted) for scope in scopes]
+        return [
+            scope.bind(intervals=self.scratch("intervals", scope.bind(pooled=pooled)))
+            for scope, pooled in zip(scopes, self._collect_each("pooled", cut(self, scopes)), strict=True)
+        ]
+
+    def _collect_each(self, name: str, blocks: Iterable[Sequence[Scope]]) -> list[str]:
+        """As `collect`, under several settings at once."""
         tables: list[str] = []
-        for parts in blocks:
-            if shared:
-                parts[shared] = self.scratch(shared, scopes[0].bind(**parts))
-            selects = [scope.bind(**parts).select(name) for scope in scopes]
+        for scopes in blocks:
+            selects = [scope.select(name) for scope in scopes]
             if tables:
                 for table, select in zip(tables, selects, strict=True):
                     self.engine.extend_scratch(table, select)
             else:
                 tables = [self.engine.scratch(select) for select in selects]
-            for part in parts.values():
-                self.engine.discard(part)
         for table in tables:
             self.engine.prepare_scratch(table)
         return tables
 
-    def _blocks_of_askers(self, scope: Scope) -> Iterator[Parts]:
-        firsts = self._block_firsts(scope)
-        cut = [part for part in _CUT_INTO_BLOCKS if part in scope.bound and len(firsts) > 1]
-        for block in blocks_from(scope, firsts, _LABEL):
-            # As tables, the parts have statistics, and the planner streams the large joins.
-            yield {part: self.scratch("block", block.alias(whole=part)) for part in cut}
-
-    def _blocks_of_items(self, scope: Scope) -> Iterator[Parts]:
-        """Where every link between items is stored, a block of askers would read them all again."""
-        items = scope.values["items"]
-        size = math.ceil(items / (2 * len(self._block_firsts(scope)) - 1))
-        for block in blocks_from(scope, range(1, items + 1, size), _LABEL):
-            yield {"wanted": self.scratch("item_block", block)}
-
-    def _block_firsts(self, scope: Scope) -> range:
+    def block_size(self, scope: Scope) -> int:
+        """How many askers a block should hold."""
         if self.size <= 1:
-            return range(1)
+            return 1
         wanted = scope.bound.get("wanted")
         pairs = self.engine.count(str(wanted)) / self.size if wanted else scope.values["items"]
-        askers = self.engine.block_rows(scope.values["ratings"]) / max(self._cost(pairs), 1)
-        return range(1, self.size + 1, max(int(askers), 1))
+        return max(int(self.engine.block_rows(scope.values["ratings"]) / max(self._cost(pairs), 1)), 1)
 
-    def predictions(self, scopes: Sequence[Scope] = (), shared: str | None = None) -> list[Scope]:
-        """Answer the requests: `requested_predictions` is ready in each scope that is returned."""
-        wanted = self.scratch("requested_pairs")
-        scopes = [scope.bind(wanted=wanted) for scope in scopes or [self.scope]]
-        cut = self._blocks_of_items if self.scope.values["orientation"] == "item" else self._blocks_of_askers
-        tables = self._collect_each("intervals", scopes, cut(scopes[0]), shared)
-        return [scope.bind(intervals=table) for scope, table in zip(scopes, tables, strict=True)]
+    def blocks_of_askers(self, scopes: Sequence[Scope]) -> Iterator[list[Scope]]:
+        firsts = range(1, self.size + 1, self.block_size(scopes[0]))
+        cuts = {name: "block" for name in _CUT_INTO_BLOCKS if name in scopes[0].bound}
+        return self.blocks(scopes, firsts, cuts if len(firsts) > 1 else {})
+
+    def blocks(
+        self, scopes: Sequence[Scope], firsts: range, cuts: Mapping[str, str]
+    ) -> Iterator[list[Scope]]:
+        """The scopes for each run of keys. `cuts` maps the relations to narrow to the files that do it."""
+        for block in blocks_from(scopes[0], firsts, _LABEL):
+            # As tables, the parts have statistics, and the planner streams the large joins.
+            parts = {name: self.scratch(cut, block.alias(whole=name)) for name, cut in cuts.items()}
+            yield [scope.bind(**parts) for scope in scopes]
+            for part in parts.values():
+                self.engine.discard(part)

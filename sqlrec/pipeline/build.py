@@ -6,6 +6,7 @@ from typing import Any
 from sqlrec.engines import Engine, Writer
 from sqlrec.messages import tracked
 from sqlrec.pipeline.scope import Scope, Source
+from sqlrec.pipeline.tiles import tiling
 
 Parameters = dict[str, float]
 Iteration = tuple[str, int, str, float]
@@ -87,12 +88,24 @@ class Build:
         else:
             self.writer.prepare_scratch(str(self.tables[name]), indexes)
 
-    def blocks(self, scope: Scope, side: str) -> Iterator[Scope]:
-        """Cut a pair pass into blocks of subjects that fit the engine."""
-        for block in blocks_from(scope, self._block_firsts(scope, side), f"Comparing {side}s, block"):
+    def blocks(self, scope: Scope, side: str, summed: str, unordered: bool = False) -> Iterator[Scope]:
+        """Cut a pair pass into blocks of subjects that fit the engine.
+
+        `summed` is the relation that groups the pairs. An `unordered` pass skips the blocks before.
+        """
+        firsts, subjects, tiles = self._block_firsts(scope, side), scope.values["fitted_subjects"], None
+        if len(firsts) > 1 and "chosen" not in scope.bound:
+            tiles = tiling(self.writer, scope, subjects // len(firsts))
+        if tiles:
+            firsts = range(1, subjects + 1, tiles.owners)
+        for block in blocks_from(scope, firsts, f"Comparing {side}s, block"):
             # Knowing that the block is small, a planner hashes it and scans the rest on every core.
             targets = self.scratch("targets", block)
-            yield block.bind(targets=targets)
+            block = block.bind(targets=targets)
+            if unordered:
+                block = block.bind(pool=block.alias(whole_pool="pool").subquery("later_pool"))
+            first_other = max(block.values["block_first"], 1) if unordered else 1
+            yield tiles.cut(block, summed, first_other) if tiles else block
             self.writer.discard(targets)
 
     def _block_firsts(self, scope: Scope, side: str) -> Sequence[int]:

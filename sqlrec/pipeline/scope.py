@@ -1,7 +1,7 @@
 """Resolves the names in a SQL file, and composes one statement from it and the files that it reads."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -66,6 +66,14 @@ class Scope:
 
     def with_values(self, **values: Any) -> Self:
         return replace(self, values={**self.values, **values})
+
+    def stacked(self, name: str, file: str, variants: Iterable[Mapping[str, int]]) -> Self:
+        """Make `name` mean the rows of a file under each of several sets of constants."""
+
+        def filled(values: Mapping[str, int]) -> str:
+            return _TOKEN.sub(lambda token: str(values.get(token["value"], token[0])), self.files[file])
+
+        return replace(self, files={**self.files, name: "union all\n".join(map(filled, variants))})
 
     def subquery(self, name: str) -> Subquery:
         return Subquery(self.select(name))

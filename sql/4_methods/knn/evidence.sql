@@ -6,7 +6,7 @@ with placed as (
         neighbour,
         similarity,
         x,
-        row_number() over (partition by asker, item_key order by merit(similarity, neighbour) desc) as place
+        row_number() over (partition by asker, item_key order by merit desc) as place
     from candidates
 )
 

@@ -4,7 +4,7 @@ select
     targets.owner,
     pool.subject as other,
     count(*) as n,
-    sum(case when targets.taste = pool.taste then 1 else 0 end) as concordant,
+    count_if(targets.taste = pool.taste) as concordant,
     sum(targets.x) as x,
     sum(pool.x) as y,
     sum(targets.x * targets.x) as xx,
@@ -13,4 +13,4 @@ select
 from targets
 join pool on pool.feature = targets.feature
 where pool.subject <> targets.subject
-group by targets.owner, pool.subject
+group by pool.subject, targets.owner  -- In this order, a tile's sums for one other lie side by side.

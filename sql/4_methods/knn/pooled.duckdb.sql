@@ -4,7 +4,7 @@ with nearest_k as (
         asker,
         item_key,
         max(similarity, least(:k, 999999)) as weights,
-        arg_max(x, merit(similarity, neighbour), least(:k, 999999)) as xs
+        arg_max(x, merit, least(:k, 999999)) as xs
     from candidates
     group by asker, item_key
 )

@@ -4,6 +4,7 @@ select
     item_links.other as item_key,
     item_links.subject as neighbour,
     item_links.similarity,
+    merit(item_links.similarity, item_links.subject) as merit,
     own_ratings.x
 from own_ratings
 join item_links on item_links.subject = own_ratings.item_key

@@ -5,6 +5,7 @@ select
     pool.feature as item_key,
     similarities.other as neighbour,
     similarities.similarity,
+    merit(similarities.similarity, similarities.other) as merit,
     pool.x
 from similarities
 join pool on pool.subject = similarities.other
