@@ -3,12 +3,13 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from sqlrec.engines.duck import DuckEngine
 from sqlrec.resources import sql_files
 from tests import reference
-from tests.helpers import assert_close, frame_of, matrix_of, parameters, predicted, random_matrix, rows
+from tests.helpers import assert_close, frame, frame_of, matrix_of, parameters, predicted, random_matrix, rows
 
 ADJUSTMENTS = ("none", "significance", "shrink", "ratio", "laplace", "ebcr")
 WINDOWS = ("gaussian", "epanechnikov", "biweight", "triangular", "rectangular")
@@ -206,3 +207,20 @@ def test_settings_that_share_a_fit_score_the_same_in_tiles(rec, monkeypatch, ori
     monkeypatch.setattr(rec._engine, "array_bits", 6)
     assert errors() == pytest.approx(whole, rel=1e-9)
     assert len(set(whole)) >= 4
+
+
+@pytest.mark.parametrize("ranker", ["ease", "cooccurrence"])
+def test_duckdbs_faster_view_of_blend_is_the_portable_one(rec, ranker):
+    loaded(rec, 15, users=40, items=30, density=0.3)
+    rec.load(frame(("alone", "only theirs", 5)))
+    rec.fit("blend", ranker=ranker, user_neighbours=2, item_neighbours=2, ease_items=20)
+    rec.load(frame(("u001", "unseen", 1), ("u002", "i003", 1), ("new", "i004", 5), ("newer", "unseen", 2)))
+    rec.sql(
+        "insert into rec.ratings (user_id, item_id, rating) values ('u003', 'i003', 2), ('u003', 'i003', 5)"
+    )
+    assert "lift_per_bias" in rec._engine.view_text("recommendations")
+
+    viewed = rows(rec, "select * from rec.recommendations order by user_id, rank").to_pandas()
+    batched = rec.recommend(all=True, n=99).to_pandas()[viewed.columns]
+    assert set(viewed.basis) == {"neighbours", "baseline"} and {"new", "newer"} < set(viewed.user_id)
+    pd.testing.assert_frame_equal(viewed, batched, rtol=1e-11, atol=0)

@@ -7,25 +7,13 @@ with chances as (
         item_id,
         prediction,
         basis,
-        item_ratings,
+        affinity + 1e-9 * ln(1 + cast(item_ratings as double)) / ln(1 + :ratings) as appeal,
         case
             when :deviation = 0 then 1
             else 1 / (1 + exp(least(greatest(-2.2 * (prediction - :even_odds) / :unit, -300), 300)))
         end as chance
-    from estimates
-    -- PostgreSQL expects few rows from a bare IS NULL, and would then join them by nested loops.
-    where case when rating is null then true else :include_rated end
+    from prospects
 )
 
-select
-    chances.asker,
-    chances.item_key,
-    chances.item_id,
-    chances.chance * (
-        coalesce(affinities.affinity, 0) + 1e-9 * ln(1 + cast(chances.item_ratings as double)) / ln(1 + :ratings)
-    ) as score,
-    chances.chance,
-    chances.prediction,
-    chances.basis
+select asker, item_key, item_id, chance * appeal as score, chance, prediction, basis
 from chances
-left join affinities on affinities.asker = chances.asker and affinities.item_key = chances.item_key

@@ -136,3 +136,7 @@ class Method(Settings):
     def answering(self, scope: Scope) -> Scope:
         """The scope for predictions and recommendations, once every table is bound."""
         return self.evidence_scope(scope).using(f"6_ranking/{scope.values['ranker']}")
+
+    def in_views(self, scope: Scope) -> Scope:
+        """As `answering`, for the public views, which are asked about one user at a time."""
+        return self.answering(scope).using(f"{self.folder}/in_views")

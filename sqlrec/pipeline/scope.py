@@ -14,7 +14,7 @@ _TOKEN = re.compile(
     r"|(?P<keyword>\b(?:from|join)\s+)(?P<relation>\w+)(?![\w.])(?P<alias> as \w+)?"
     r"|(?<!:):(?P<value>\w+)"
 )
-_OWN_CTE = re.compile(r"^(?:with )?(\w+) as \($", re.MULTILINE)
+_OWN_CTE = re.compile(r"^(?:with )?(\w+) as (?:not materialized )?\($", re.MULTILINE)
 _OPENING = re.compile(r"((?:--.*\n)*)(with )?")
 # A join to one of these only narrows the rows. Where it is not given, its line is left out.
 _NARROWING_JOIN = re.compile(r"^ *join (wanted|offered|chosen) on .*\n", re.MULTILINE)

@@ -120,7 +120,7 @@ def create_model_views(
     bound |= {name: writer.inside_views(name) for name in ("ratings", "items")}
     scope = Scope.common(writer.dialect).bind(**bound).with_values(**method.values(parameters))
     scopes = {f"{side}_neighbours": method.neighbours_scope(scope, side) for side in SIDES}
-    answering = method.answering(scope)
+    answering = method.in_views(scope)
     for name in MODEL:
         create_public_view(writer, name, scopes.get(name, answering))
 
