@@ -47,6 +47,12 @@ def frame_of(matrix):
     return pd.DataFrame({**ids, "rating": matrix[users, items]})
 
 
+def loaded(rec, seed, **shape):
+    matrix = random_matrix(seed, **shape)
+    rec.load(frame_of(matrix))
+    return matrix
+
+
 def frame(*rows):
     return pd.DataFrame(rows, columns=["user", "item", "rating"])
 

@@ -4,25 +4,26 @@ import math
 from collections.abc import Iterator, Sequence
 
 from sqlrec.pipeline.batch import Batch
+from sqlrec.pipeline.build import Build
 from sqlrec.pipeline.scope import Scope
-from sqlrec.pipeline.tiles import tiling
+from sqlrec.pipeline.tiles import Tiling, tiling
+
+_FOLDER = "4_methods/knn"
+_ONCE = f"{_FOLDER}/by_user/each_pair_once"
+# Comparing everybody once is half the work of comparing each with all, and keeping the pairs costs a little.
+_MOST_USERS = 0.7
+# A kept pair takes 16 bytes, so this many fit in the room that a block is given for each of its rows.
+_KEPT_PAIRS_PER_BLOCK_ROW = 36
 
 
 def by_user(batch: Batch, scopes: Sequence[Scope]) -> Iterator[list[Scope]]:
-    size, tiles = batch.block_size(scopes[0]), None
-    if size < batch.size:
-        tiles = tiling(batch.engine, scopes[0], size)
-        scopes = _in_bulk(batch, scopes, "by_user")
-    firsts = range(1, batch.size + 1, tiles.owners if tiles else size)
-    for block in batch.blocks(scopes, firsts, {"wanted": "block", "targets": "block_targets"}):
-        if tiles:
-            block = [tiles.cut(scope, "pair_sums") for scope in block]
-        if len(block) == 1:
-            yield block
-        else:  # The settings that share a fit share these sums too.
-            sums = batch.scratch("pair_sums", block[0])
-            yield [scope.bind(pair_sums=sums) for scope in block]
-            batch.engine.discard(sums)
+    size = batch.block_size(scopes[0])
+    if size >= batch.size:
+        return _each_with_all(batch, scopes, size, None)
+    scopes, tiles = _in_bulk(batch, scopes, "by_user"), tiling(batch.engine, scopes[0], size)
+    if tiles and len(scopes) == 1 and _pairs_are_worth_keeping(batch, scopes[0]):
+        return _each_pair_once(batch, scopes[0], size)
+    return _each_with_all(batch, scopes, tiles.owners if tiles else size, tiles)
 
 
 def by_item(batch: Batch, scopes: Sequence[Scope]) -> Iterator[list[Scope]]:
@@ -38,8 +39,41 @@ def by_item(batch: Batch, scopes: Sequence[Scope]) -> Iterator[list[Scope]]:
 
 def _in_bulk(batch: Batch, scopes: Sequence[Scope], side: str) -> Sequence[Scope]:
     """Where the engine has a faster `candidates`: sort the ratings that it reads, once for all blocks."""
-    scopes = [scope.using(f"4_methods/knn/{side}/in_bulk") for scope in scopes]
+    scopes = [scope.using(f"{_FOLDER}/{side}/in_bulk") for scope in scopes]
     if "lenders" not in scopes[0].files:
         return scopes
     lenders = batch.scratch("lenders", scopes[0])
     return [scope.bind(lenders=lenders) for scope in scopes]
+
+
+def _each_with_all(
+    batch: Batch, scopes: Sequence[Scope], size: int, tiles: Tiling | None
+) -> Iterator[list[Scope]]:
+    cuts = {"wanted": "block", "targets": "block_targets"}
+    for block in batch.blocks(scopes, range(1, batch.size + 1, size), cuts):
+        if tiles:
+            block = [tiles.cut(scope, "pair_sums") for scope in block]
+        if len(block) == 1:
+            yield block
+        else:  # The settings that share a fit share these sums too.
+            sums = batch.scratch("pair_sums", block[0])
+            yield [scope.bind(pair_sums=sums) for scope in block]
+            batch.engine.discard(sums)
+
+
+def _pairs_are_worth_keeping(batch: Batch, scope: Scope) -> bool:
+    users = scope.values["users"]
+    room = _KEPT_PAIRS_PER_BLOCK_ROW * batch.engine.block_rows(scope.values["ratings"])
+    askers = batch.engine.fetch(scope.using(_ONCE).select("asker_counts"))[0]
+    # Newcomers are nobody's neighbours, so their similarities hold in one direction only.
+    return bool(users**2 / 2 <= room and askers.fitted >= _MOST_USERS * users and not askers.newcomers)
+
+
+def _each_pair_once(batch: Batch, scope: Scope, size: int) -> Iterator[list[Scope]]:
+    """Compute every similarity once, and keep the positive ones until the last block is answered."""
+    everybody = Build(batch.engine, scope.using("3_pairs", _FOLDER, _ONCE), lambda _: {})
+    for block in everybody.blocks(everybody.scope, "user", "pair_sums", unordered=True):
+        everybody.append("user_pairs", block.select("user_pairs"))
+    scope = scope.using(_ONCE).bind(**everybody.tables).alias(similarities="paired")
+    yield from batch.blocks([scope], range(1, batch.size + 1, size), {"wanted": "block", "askers": "block"})
+    batch.engine.discard(str(everybody.tables["user_pairs"]))

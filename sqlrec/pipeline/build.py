@@ -23,6 +23,11 @@ def blocks_from(scope: Scope, firsts: Sequence[int], label: str) -> Iterator[Sco
         yield scope.with_values(block_first=first, block_last=last)
 
 
+def _with_later_only(block: Scope, summed: str, tiled: bool) -> Scope:
+    block = block.bind(pool=block.alias(whole_pool="pool").subquery("later_pool"))
+    return block.alias(both_orders=summed, **{summed: "later_tiled_pairs" if tiled else "later_pairs"})
+
+
 class Build:
     """Tables are stored under `prefix`. Without one they are all scratch, as for an evaluation."""
 
@@ -91,7 +96,7 @@ class Build:
     def blocks(self, scope: Scope, side: str, summed: str, unordered: bool = False) -> Iterator[Scope]:
         """Cut a pair pass into blocks of subjects that fit the engine.
 
-        `summed` is the relation that groups the pairs. An `unordered` pass skips the blocks before.
+        `summed` is the relation that groups the pairs. An `unordered` pass takes each pair once.
         """
         firsts, subjects, tiles = self._block_firsts(scope, side), scope.values["fitted_subjects"], None
         if len(firsts) > 1 and "chosen" not in scope.bound:
@@ -102,10 +107,9 @@ class Build:
             # Knowing that the block is small, a planner hashes it and scans the rest on every core.
             targets = self.scratch("targets", block)
             block = block.bind(targets=targets)
-            if unordered:
-                block = block.bind(pool=block.alias(whole_pool="pool").subquery("later_pool"))
-            first_other = max(block.values["block_first"], 1) if unordered else 1
-            yield tiles.cut(block, summed, first_other) if tiles else block
+            if tiles:
+                block = tiles.cut(block, summed, max(block.values["block_first"], 1) if unordered else 1)
+            yield _with_later_only(block, summed, bool(tiles)) if unordered else block
             self.writer.discard(targets)
 
     def _block_firsts(self, scope: Scope, side: str) -> Sequence[int]:

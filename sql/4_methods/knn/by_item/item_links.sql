@@ -1,6 +1,5 @@
 -- One row per ordered pair of items with a positive similarity; each pair is computed once, by the
 -- block of its smaller key. All are kept, since any may be among the nearest that some user rated.
--- Past the block, every pair is in order. Saying so spares most tiles a check of each co-rating.
 select
     case when directions.forward then similarities.owner else similarities.other end as subject,
     case when directions.forward then similarities.other else similarities.owner end as other,
@@ -8,5 +7,4 @@ select
     cast(similarities.overlap as int) as overlap
 from similarities
 cross join (values (true), (false)) as directions (forward)
-where (similarities.other > :block_last or similarities.owner < similarities.other)
-    and similarities.similarity > :least_similarity
+where similarities.similarity > :least_similarity

@@ -1,0 +1,125 @@
+"""Blocks, tiles and DuckDB's faster files give the answers of the plain SQL."""
+
+import pandas as pd
+import pytest
+
+from sqlrec.engines.duck import DuckEngine
+from sqlrec.resources import sql_files
+from tests.helpers import assert_close, frame, frame_of, loaded, matrix_of, parameters, predicted, rows
+
+
+@pytest.fixture
+def statements(monkeypatch):
+    """All that DuckDB is given to run."""
+    seen, run = [], DuckEngine._run
+    monkeypatch.setattr(DuckEngine, "_run", lambda engine, sql: seen.append(sql) or run(engine, sql))
+    return seen
+
+
+@pytest.mark.parametrize(
+    ("method", "options"), [("ebcr", {}), ("ebcr", {"orientation": "item"}), ("unified", {}), ("blend", {})]
+)
+def test_blocks_and_duckdbs_faster_files_change_nothing(rec, monkeypatch, method, options):
+    loaded(rec, 12, users=30, items=20)
+    options = (
+        options | {"ebcr": {"k": 3}, "unified": {"neighbours": 3}, "blend": {"user_neighbours": 3}}[method]
+    )
+    rec.fit(method, **options)
+    whole, lists = predicted(rec), rec.recommend(all=True, n=3)
+    monkeypatch.setattr(DuckEngine, "block_rows", lambda *_: 150)
+    portable = lambda folder, _: sql_files(folder, "any")  # noqa: E731
+    monkeypatch.setattr("sqlrec.pipeline.scope.sql_files", portable)
+    rec.fit(method, **options)
+    assert_close(predicted(rec), whole)
+    assert_close(matrix_of(rec.predict(pairs="rec.predictions")), whole)
+    assert [row[:3] for row in rec.recommend(all=True, n=3)] == [row[:3] for row in lists]
+
+
+@pytest.mark.parametrize(
+    ("method", "options"),
+    [
+        ("ebcr", {"k": 3, "prior_overlap": 2}),
+        ("ebcr", {"k": 3, "prior_overlap": 2, "orientation": "item", "similarity": "pearson"}),
+        ("unified", {"neighbours": 3}),
+        ("blend", {"user_neighbours": 3, "item_neighbours": 3}),
+    ],
+)
+@pytest.mark.parametrize(("block_rows", "bits"), [(150, 5), (400, 7)])
+def test_tiles_and_bulk_lookups_change_nothing(
+    rec, monkeypatch, statements, method, options, block_rows, bits
+):
+    loaded(rec, 13, users=45, items=31, density=0.6)
+    rec.fit(method, **options)
+    whole, fitted = predicted(rec), parameters(rec)
+    rec.sql("create table main.asked as from rec.predictions where hash(user_id, item_id) % 9 = 0")
+    some = matrix_of(rec.predict(pairs="main.asked"))
+
+    monkeypatch.setattr(DuckEngine, "block_rows", lambda *_: block_rows)
+    monkeypatch.setattr(rec._engine, "array_bits", bits)
+    rec.fit(method, **options)
+    assert max(sql.count("from untiled") for sql in statements) > 1
+    assert parameters(rec) == pytest.approx(fitted, rel=1e-9)
+    assert_close(predicted(rec), whole)
+
+    statements.clear()
+    assert_close(matrix_of(rec.predict(pairs="main.asked")), some)
+    assert any(" as lenders" in sql for sql in statements) == (method == "ebcr")
+
+
+@pytest.mark.parametrize("orientation", ["user", "item"])
+def test_settings_that_share_a_fit_score_the_same_in_tiles(rec, monkeypatch, orientation):
+    loaded(rec, 14, users=45, items=31, density=0.7)
+
+    def errors():
+        grid = {"k": [2, 9], "similarity": ["cosine", "pearson"]}
+        return [row.validation_rmse for row in rec.tune("ebcr", orientation=orientation, folds=2, **grid)]
+
+    whole = errors()
+    monkeypatch.setattr(DuckEngine, "block_rows", lambda *_: 300)
+    monkeypatch.setattr(rec._engine, "array_bits", 6)
+    assert errors() == pytest.approx(whole, rel=1e-9)
+    assert len(set(whole)) >= 4
+
+
+@pytest.mark.parametrize("ranker", ["ease", "cooccurrence"])
+def test_duckdbs_faster_view_of_blend_is_the_portable_one(rec, ranker):
+    loaded(rec, 15, users=40, items=30, density=0.3)
+    rec.load(frame(("alone", "only theirs", 5)))
+    rec.fit("blend", ranker=ranker, user_neighbours=2, item_neighbours=2, ease_items=20)
+    rec.load(frame(("u001", "unseen", 1), ("u002", "i003", 1), ("new", "i004", 5), ("newer", "unseen", 2)))
+    rec.sql(
+        "insert into rec.ratings (user_id, item_id, rating) values ('u003', 'i003', 2), ('u003', 'i003', 5)"
+    )
+    assert "lift_per_bias" in rec._engine.view_text("recommendations")
+
+    viewed = rows(rec, "select * from rec.recommendations order by user_id, rank").to_pandas()
+    batched = rec.recommend(all=True, n=99).to_pandas()[viewed.columns]
+    assert set(viewed.basis) == {"neighbours", "baseline"} and {"new", "newer"} < set(viewed.user_id)
+    pd.testing.assert_frame_equal(viewed, batched, rtol=1e-11, atol=0)
+
+
+@pytest.mark.parametrize(
+    ("askers", "newcomer", "kept_per_row", "keeps_pairs"),
+    [("u0", False, 36, True), ("u01", False, 36, False), ("u0", True, 36, False), ("u0", False, 2, False)],
+)
+def test_user_pairs_are_kept_only_for_most_users_and_within_the_room(
+    rec, monkeypatch, statements, askers, newcomer, kept_per_row, keeps_pairs
+):
+    matrix = loaded(rec, 16, users=45, items=31, density=0.6)
+    rec.fit("ebcr", k=3, prior_overlap=2)
+    rec.load(frame(("u004", "i001", 1), ("u004", "unseen", 5)))
+    if newcomer:
+        rec.load(frame_of(matrix[5:6]).assign(user="u0 new"))
+    rec.refresh()
+    rec.load(frame(("u0 unseen", "i001", 4)))
+    rec.forget("u017")
+    rec.sql(f"create table main.asked as from rec.predictions where user_id like '{askers}%'")
+
+    monkeypatch.setattr(DuckEngine, "block_rows", lambda *_: 400)
+    monkeypatch.setattr(rec._engine, "array_bits", 6)
+    monkeypatch.setattr("sqlrec.methods.knn_blocks._KEPT_PAIRS_PER_BLOCK_ROW", kept_per_row)
+    answered = rec.predict(pairs="main.asked")
+    assert any("as user_pairs" in sql for sql in statements) == keeps_pairs
+    assert max(sql.count("from untiled") for sql in statements) > 1
+    for column in ("prediction", "support"):
+        assert_close(matrix_of(answered, column), matrix_of(rec.sql("from main.asked"), column))
