@@ -1,8 +1,10 @@
 """Blocks, tiles and DuckDB's faster files give the answers of the plain SQL."""
 
+import duckdb
 import pandas as pd
 import pytest
 
+import sqlrec
 from sqlrec.engines.duck import DuckEngine
 from sqlrec.resources import sql_files
 from tests.helpers import assert_close, frame, frame_of, loaded, matrix_of, parameters, predicted, rows
@@ -123,3 +125,13 @@ def test_user_pairs_are_kept_only_for_most_users_and_within_the_room(
     assert max(sql.count("from untiled") for sql in statements) > 1
     for column in ("prediction", "support"):
         assert_close(matrix_of(answered, column), matrix_of(rec.sql("from main.asked"), column))
+
+
+def test_arrays_for_tiles_are_allowed_on_sqlrecs_own_connection_alone(tmp_path):
+    setting = "select current_setting('perfect_ht_threshold')"
+    with duckdb.connect(tmp_path / "shared.duckdb") as theirs:
+        before = theirs.execute(setting).fetchall()
+        with sqlrec.connect(tmp_path / "shared.duckdb") as rec:
+            loaded(rec, 17)
+            assert rec.sql(setting)[0][0] == rec._engine.array_bits > before[0][0]
+            assert theirs.execute(setting).fetchall() == before

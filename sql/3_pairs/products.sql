@@ -7,4 +7,5 @@ select
 from targets
 join pool on pool.feature = targets.feature
 where pool.subject <> targets.subject
-group by pool.subject, targets.owner  -- In this order, a tile's sums for one other lie side by side.
+-- In this order, the sums that one rating adds to lie side by side in a tile.
+group by pool.subject, targets.owner

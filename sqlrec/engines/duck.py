@@ -91,7 +91,7 @@ class DuckEngine(Engine):
             else:
                 connection = cls._connect_to_file(path.absolute(), schema, read_only)
             connection.execute("set enable_progress_bar = false")
-            connection.execute(f"set perfect_ht_threshold = {_ARRAY_BITS}")
+            connection.execute(f"set session perfect_ht_threshold = {_ARRAY_BITS}")
             for name, value in limits.items():
                 connection.execute(f"set {name} = ?", [value])
         engine = cls(connection, schema, owned=True)

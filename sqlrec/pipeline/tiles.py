@@ -31,8 +31,7 @@ def tiling(writer: Writer, scope: Scope, hashed_owners: int) -> Tiling | None:
     subjects = scope.values["fitted_subjects"]
     # A cell takes under half the room of a hashed row, so a block may round up to a power of two.
     owner_bits = min(hashed_owners.bit_length(), _MOST_OWNER_BITS)
-    owners, others = (
-        2 ** max(bits, 0) - _SPARE_PLACES for bits in (owner_bits, writer.array_bits - owner_bits)
-    )
+    owners = 2**owner_bits - _SPARE_PLACES
+    others = (2**writer.array_bits >> owner_bits) - _SPARE_PLACES
     dense = scope.values["pair_rows"] >= _LEAST_ROWS_PER_PAIR * subjects**2
     return Tiling(owners, others) if dense and owners > 0 and subjects <= _MOST_TILES * others else None

@@ -59,10 +59,9 @@ select
     users.user_id as asker,
     item_profiles.item_key,
     item_profiles.item_id,
-    least(
-        greatest(:mean + users.bias + item_profiles.bias + coalesce(lift - lift_per_bias * users.bias, 0), :low),
-        :high
-    ) as prediction,
+    least(greatest(
+        :mean + users.bias + item_profiles.bias + coalesce(lift - lift_per_bias * users.bias, 0), :low
+    ), :high) as prediction,
     case when role = 1 then 'neighbours' else 'baseline' end as basis,
     item_profiles.n as item_ratings,
     coalesce(affinity, 0) as affinity
