@@ -135,3 +135,25 @@ def test_arrays_for_tiles_are_allowed_on_sqlrecs_own_connection_alone(tmp_path):
             loaded(rec, 17)
             assert rec.sql(setting)[0][0] == rec._engine.array_bits > before[0][0]
             assert theirs.execute(setting).fetchall() == before
+
+
+def test_many_askers_who_are_all_new_get_their_baselines(rec, monkeypatch):
+    loaded(rec, 18, users=45, items=31, density=0.6)
+    rec.fit("ebcr")
+    newcomers = [f"new {number:02}" for number in range(40)]
+    rec.load(frame(*((user, "i001", 1 + place % 5) for place, user in enumerate(newcomers))))
+    viewed = rows(rec, "from rec.predictions where user_id like 'new%' and item_id = 'i002'")
+    monkeypatch.setattr(DuckEngine, "block_rows", lambda *_: 400)
+    answered = rec.predict(pairs=[(user, "i002") for user in newcomers])
+    assert {row.basis for row in answered} == {"baseline"}
+    assert_close(matrix_of(answered), matrix_of(viewed))
+
+
+@pytest.mark.parametrize("method", ["ebcr", "blend"])
+def test_pooled_pairs_are_finished_in_blocks(rec, monkeypatch, statements, method):
+    loaded(rec, 19, users=30, items=20)
+    rec.fit(method)
+    monkeypatch.setattr(DuckEngine, "block_rows", lambda *_: 400)
+    statements.clear()
+    rec.predict(pairs="rec.predictions")
+    assert sum("left join own_items" in sql for sql in statements) == 3  # Two rows for each of 600 pairs.

@@ -91,6 +91,7 @@ class Blend(Method):
         scope = Scope.common(build.engine.dialect).using(f"{self.folder}/calibration")
         scope = scope.bind(training=retained, ratings=retained, held_out=held_out)
         trial = Build(build.engine, scope, self.values)
+        # The trial caps its raters and cuts its tiles as the whole fit does.
         trial.parameters |= {name: build.scope.values[name] for name in ("max_raters", "item_work")}
         build_profiles(trial, (build.parameters["low"], build.parameters["high"]))
         pairs.build_panel(trial)

@@ -106,12 +106,12 @@ class Knn(Method):
         if self.adjust == "ebcr":
             build.estimate(self._fit_prior)
         if self.orientation == "item":
-            scope = self._each_pair_once(build).using(f"{self.folder}/by_item")
+            scope = self._ready_for_pass(build).using(f"{self.folder}/by_item")
             for block in build.blocks(scope, "item", "pair_sums", unordered=True):
                 build.append("item_links", block.select("item_links"))
             build.finish("item_links", indexes=["subject"])
 
-    def _each_pair_once(self, build: Build) -> Scope:
+    def _ready_for_pass(self, build: Build) -> Scope:
         scope = pairs.ready_for_pass(build, self.comparing(build.scope, self.orientation), self.orientation)
         # Under --max-raters, the prior is that of the pairs within the panel.
         return scope.alias(vectors="pool") if self.max_raters else scope
@@ -119,7 +119,7 @@ class Knn(Method):
     def _fit_prior(self, build: Build) -> dict[str, float]:
         from sqlrec.estimators.priors import fit_beta, fit_beta_binomial
 
-        scope = self._each_pair_once(build)
+        scope = self._ready_for_pass(build)
         blocks = build.blocks(scope, self.orientation, "pair_sums", unordered=True)
         table = build.scratch("concordance_histogram", next(blocks))
         for block in blocks:

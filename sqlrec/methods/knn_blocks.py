@@ -11,7 +11,7 @@ from sqlrec.pipeline.tiles import Tiling, tiling
 _FOLDER = "4_methods/knn"
 _ONCE = f"{_FOLDER}/by_user/each_pair_once"
 # Comparing everybody once is half the work of comparing each with all, and keeping the pairs costs a little.
-_MOST_USERS = 0.7
+_LEAST_SHARE_OF_USERS = 0.7
 # A kept pair takes 16 bytes, so this many fit in the room that a block is given for each of its rows.
 _KEPT_PAIRS_PER_BLOCK_ROW = 36
 
@@ -66,7 +66,9 @@ def _pairs_are_worth_keeping(batch: Batch, scope: Scope) -> bool:
     room = _KEPT_PAIRS_PER_BLOCK_ROW * batch.engine.block_rows(scope.values["ratings"])
     askers = batch.engine.fetch(scope.using(_ONCE).select("asker_counts"))[0]
     # Newcomers are nobody's neighbours, so their similarities hold in one direction only.
-    return bool(users**2 / 2 <= room and askers.fitted >= _MOST_USERS * users and not askers.newcomers)
+    return bool(
+        users**2 / 2 <= room and askers.fitted >= _LEAST_SHARE_OF_USERS * users and not askers.newcomers
+    )
 
 
 def _each_pair_once(batch: Batch, scope: Scope, size: int) -> Iterator[list[Scope]]:

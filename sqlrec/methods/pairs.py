@@ -20,6 +20,7 @@ def facing(scope: Scope, side: str) -> Scope:
     """The scope in which subjects are users, or are items."""
     scope = scope.using(f"3_pairs/by_{side}").with_values(fitted_subjects=scope.values[f"{side}s"])
     if side == "user" and "user_panel" in scope.bound:
+        # The panel is a few users scattered among the keys, so most of a tile would stay empty.
         return scope.alias(pool="user_panel").with_values(pair_rows=0)
     return scope.with_values(pair_rows=scope.values.get(f"{side}_work", 0))
 

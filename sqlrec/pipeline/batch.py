@@ -1,4 +1,4 @@
-"""Answers for many users at once, a block of users at a time."""
+"""Answers for many users at once, a block at a time."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
@@ -12,7 +12,7 @@ Cost = Callable[[float], float]
 Cut = Callable[["Batch", Sequence[Scope]], Iterable[Sequence[Scope]]]
 
 _LABEL = "Answering, block"
-_CUT_INTO_BLOCKS = ("askers", "own_ratings", "wanted")
+_CUT_INTO_BLOCKS = ("askers", "own_ratings", "wanted", "pooled")
 _OF_THE_BATCH = ("requests", "history", "askers", "own_ratings")
 
 
@@ -58,10 +58,13 @@ class Batch:
         """Answer the requests: `requested_predictions` is ready in each scope that is returned."""
         wanted = self.scratch("requested_pairs")
         scopes = [scope.bind(wanted=wanted) for scope in scopes]
-        return [
-            scope.bind(intervals=self.scratch("intervals", scope.bind(pooled=pooled)))
-            for scope, pooled in zip(scopes, self._collect_each("pooled", cut(self, scopes)), strict=True)
-        ]
+        answered = []
+        for scope, pooled in zip(scopes, self._collect_each("pooled", cut(self, scopes)), strict=True):
+            # Once pooled, a pair is one row on each side of a join, so the blocks can be far larger.
+            blocks = self.blocks_of_askers([scope.bind(pooled=pooled)], lambda pairs: 2 * pairs)
+            answered.append(scope.bind(intervals=self._collect_each("intervals", blocks)[0]))
+            self.engine.discard(pooled)
+        return answered
 
     def _collect_each(self, name: str, blocks: Iterable[Sequence[Scope]]) -> list[str]:
         """As `collect`, under several settings at once."""
@@ -77,16 +80,17 @@ class Batch:
             self.engine.prepare_scratch(table)
         return tables
 
-    def block_size(self, scope: Scope) -> int:
+    def block_size(self, scope: Scope, cost: Cost | None = None) -> int:
         """How many askers a block should hold."""
         if self.size <= 1:
             return 1
         wanted = scope.bound.get("wanted")
         pairs = self.engine.count(str(wanted)) / self.size if wanted else scope.values["items"]
-        return max(int(self.engine.block_rows(scope.values["ratings"]) / max(self._cost(pairs), 1)), 1)
+        rows_per_asker = max((cost or self._cost)(pairs), 1)
+        return max(int(self.engine.block_rows(scope.values["ratings"]) / rows_per_asker), 1)
 
-    def blocks_of_askers(self, scopes: Sequence[Scope]) -> Iterator[list[Scope]]:
-        firsts = range(1, self.size + 1, self.block_size(scopes[0]))
+    def blocks_of_askers(self, scopes: Sequence[Scope], cost: Cost | None = None) -> Iterator[list[Scope]]:
+        firsts = range(1, self.size + 1, self.block_size(scopes[0], cost))
         cuts = {name: "block" for name in _CUT_INTO_BLOCKS if name in scopes[0].bound}
         return self.blocks(scopes, firsts, cuts if len(firsts) > 1 else {})
 

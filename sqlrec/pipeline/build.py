@@ -96,7 +96,8 @@ class Build:
     def blocks(self, scope: Scope, side: str, summed: str, unordered: bool = False) -> Iterator[Scope]:
         """Cut a pair pass into blocks of subjects that fit the engine.
 
-        `summed` is the relation that groups the pairs. An `unordered` pass takes each pair once.
+        `summed` is the relation that groups the pairs. An `unordered` pass takes each pair once,
+        and needs its count of rows under the name `n`.
         """
         firsts, subjects, tiles = self._block_firsts(scope, side), scope.values["fitted_subjects"], None
         if len(firsts) > 1 and "chosen" not in scope.bound:

@@ -1,5 +1,5 @@
 -- One row per pair and rating that might be pooled for it: those of the similar users who rated the item.
--- Similarities are computed as they are needed, so no table of user pairs is ever stored.
+-- A model stores no pairs of users: similarities are computed when asked.
 select
     similarities.owner as asker,
     pool.feature as item_key,

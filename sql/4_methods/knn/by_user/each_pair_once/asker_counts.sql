@@ -1,3 +1,5 @@
 -- One row: how many askers the fit knew, and how many came with a refresh since.
-select count_if(user_key <= :fitted_subjects) as fitted, count_if(user_key > :fitted_subjects) as newcomers
+select
+    count(case when user_key <= :fitted_subjects then 1 end) as fitted,
+    count(case when user_key > :fitted_subjects then 1 end) as newcomers
 from askers
