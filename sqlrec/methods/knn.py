@@ -120,7 +120,7 @@ class Knn(Method):
         from sqlrec.estimators.priors import fit_beta, fit_beta_binomial
 
         scope = self._ready_for_pass(build)
-        blocks = build.blocks(scope, self.orientation, "pair_sums", unordered=True)
+        blocks = build.blocks(scope, self.orientation, "pair_sums", unordered=True, counts_only=True)
         table = build.scratch("concordance_histogram", next(blocks))
         for block in blocks:
             build.engine.extend_scratch(table, block.select("concordance_histogram"))

@@ -14,6 +14,8 @@ _ONCE = f"{_FOLDER}/by_user/each_pair_once"
 _LEAST_SHARE_OF_USERS = 0.7
 # A kept pair takes 16 bytes, so this many fit in the room that a block is given for each of its rows.
 _KEPT_PAIRS_PER_BLOCK_ROW = 36
+# DuckDB joins through an array, with no hashing, while the keys span no more than this.
+_WIDEST_ARRAY_JOIN = 2**20
 
 
 def by_user(batch: Batch, scopes: Sequence[Scope]) -> Iterator[list[Scope]]:
@@ -77,5 +79,7 @@ def _each_pair_once(batch: Batch, scope: Scope, size: int) -> Iterator[list[Scop
     for block in everybody.blocks(everybody.scope, "user", "pair_sums", unordered=True):
         everybody.append("user_pairs", block.select("user_pairs"))
     scope = scope.using(_ONCE).bind(**everybody.tables).alias(similarities="paired")
-    yield from batch.blocks([scope], range(1, batch.size + 1, size), {"wanted": "block", "askers": "block"})
+    # With no sums left to hold, a block has room for twice the askers. Each block scans all the ratings.
+    firsts = range(1, batch.size + 1, min(2 * size, _WIDEST_ARRAY_JOIN // scope.values["fitted_subjects"]))
+    yield from batch.blocks([scope], firsts, {"wanted": "block", "askers": "block"})
     batch.engine.discard(str(everybody.tables["user_pairs"]))

@@ -93,15 +93,18 @@ class Build:
         else:
             self.writer.prepare_scratch(str(self.tables[name]), indexes)
 
-    def blocks(self, scope: Scope, side: str, summed: str, unordered: bool = False) -> Iterator[Scope]:
+    def blocks(
+        self, scope: Scope, side: str, summed: str, unordered: bool = False, counts_only: bool = False
+    ) -> Iterator[Scope]:
         """Cut a pair pass into blocks of subjects that fit the engine.
 
         `summed` is the relation that groups the pairs. An `unordered` pass takes each pair once,
-        and needs its count of rows under the name `n`.
+        and needs its count of rows under the name `n`. One that reads `counts_only` has cells of
+        under half the size, so twice as many subjects fit in a tiled block.
         """
         firsts, subjects, tiles = self._block_firsts(scope, side), scope.values["fitted_subjects"], None
         if len(firsts) > 1 and "chosen" not in scope.bound:
-            tiles = tiling(self.writer, scope, subjects // len(firsts))
+            tiles = tiling(self.writer, scope, (2 if counts_only else 1) * subjects // len(firsts))
         if tiles:
             firsts = range(1, subjects + 1, tiles.owners)
         for block in blocks_from(scope, firsts, f"Comparing {side}s, block"):
