@@ -1,12 +1,18 @@
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint benchmark
+.PHONY: demo quick test lint benchmark
 
 demo: $(VENV)/installed
 	$(BIN)/sqlrec demo
 
-test: $(VENV)/installed-for-tests
+# Of the two large grids of options, one slice each.
+quick: $(VENV)/installed-for-tests
+	$(BIN)/pytest --numprocesses 2 \
+		-k "not postgres and not spark and (zscore or not test_knn) and (gaussian or not test_relevance_models)" \
+		tests/compiler tests/ingest tests/models/test_against_reference.py tests/models/test_latent.py tests/events/test_rankers.py
+
+test: $(VENV)/installed-for-tests .venv-dbt/installed
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: $(VENV)/installed-for-tests
@@ -26,6 +32,12 @@ $(VENV)/installed: pyproject.toml | $(BIN)/python
 
 $(VENV)/installed-for-tests: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable ".[dev,postgres,spark]"
+	touch $@
+
+# dbt stands apart, so that the tests see an exported package build without sqlrec.
+.venv-dbt/installed:
+	python3 -m venv .venv-dbt
+	.venv-dbt/bin/pip install --quiet "dbt-core<1.12" dbt-duckdb dbt-postgres
 	touch $@
 
 # LensKit needs PyTorch. Naming the release lets pip take a CPU build where one is on offer.

@@ -21,3 +21,7 @@ class StateError(SqlrecError):
 
 class DatabaseError(SqlrecError):
     """The database could not be reached, or refused a statement."""
+
+
+def read_only_refusal() -> StateError:
+    return StateError("This connection is read-only. Connect without read_only to write.")

@@ -4,7 +4,7 @@ import logging
 import re
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -70,3 +70,14 @@ def tracked(work: Sequence[T], label: str) -> Iterator[T]:
             inform("%s: %d of %d", label, number, len(work))
             reported = time.monotonic()
         yield piece
+
+
+@contextmanager
+def progress(label: str, rows: int) -> Iterator[Callable[[int], None]]:
+    """A bar on a terminal, and elsewhere one line. Call what it yields with the rows that are done."""
+    import click
+
+    label = f"{printable(label)}, {counted(rows, 'row')}"
+    is_quiet = not _log.isEnabledFor(logging.INFO)
+    with click.progressbar(length=rows, label=label, file=sys.stderr, hidden=is_quiet) as bar:
+        yield bar.update

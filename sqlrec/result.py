@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
 from typing import Any
 
 from sqlrec.messages import printable
@@ -64,6 +65,21 @@ def shown(value: Any) -> str:
     return str(value)
 
 
+def as_table(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:
+    from wcwidth import wcswidth
+
+    columns = []
+    for place, name in enumerate(names):
+        values = [row[place] for row in rows]
+        cells = [printable(name), *(printable(shown(value)) for value in values)]
+        widths = [len(cell) if cell.isascii() else max(wcswidth(cell), 0) for cell in cells]
+        widest, is_number = max(widths), any(isinstance(value, int | float | Decimal) for value in values)
+        pads = (" " * (widest - width) for width in widths)
+        padded = [pad + cell if is_number else cell + pad for cell, pad in zip(cells, pads, strict=True)]
+        columns.append([padded[0], "-" * widest, *padded[1:]])
+    return "".join("  ".join(line).rstrip() + "\n" for line in zip(*columns, strict=True))
+
+
 class Result:
     """Named rows, which show as a table and convert to pandas, Polars and Arrow."""
 
@@ -104,20 +120,14 @@ class Result:
     def _by_column(self) -> dict[str, list[Any]]:
         return {name: [row[place] for row in self] for place, name in enumerate(self.columns)}
 
-    def _head(self) -> list[list[str]]:
-        return [list(self.columns), *([shown(value) for value in row] for row in self[:_ROWS_SHOWN])]
-
     def _footer(self) -> str:
         return f"\n({len(self):,} rows)" if len(self) > _ROWS_SHOWN else ""
 
     def __repr__(self) -> str:
-        lines = [list(map(printable, line)) for line in self._head()]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines) + self._footer()
+        return as_table(self.columns, self[:_ROWS_SHOWN]).rstrip("\n") + self._footer()
 
     def _repr_html_(self) -> str:
-        header, *body = self._head()
-        lines = [("th", header), *(("td", line) for line in body)]
+        lines = [("th", list(self.columns)), *(("td", list(map(shown, row))) for row in self[:_ROWS_SHOWN])]
         cells = ("".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in line) for tag, line in lines)
         return "<table>" + "".join(f"<tr>{line}</tr>" for line in cells) + "</table>" + self._footer()
 

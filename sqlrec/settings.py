@@ -2,11 +2,14 @@
 
 import math
 import numbers
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from datetime import timedelta
 from typing import Any, Self
 
 from sqlrec.errors import SettingsError
+
+Scale = tuple[float, float]
 
 
 def flag(name: str) -> str:
@@ -15,19 +18,22 @@ def flag(name: str) -> str:
 
 @dataclass(frozen=True)
 class Rule:
-    """The values that one option takes: a kind of number, or some words."""
+    """The values that one option takes: a kind of number, any text, or some words."""
 
     kind: type | tuple[str, ...]
     help: str = ""
     at_least: float = -math.inf
     above: float = -math.inf
     at_most: float = math.inf
+    metavar: str = ""
 
     def check(self, name: str, value: Any) -> Any:
         if isinstance(self.kind, tuple):
             if value not in self.kind:
                 raise SettingsError(f"{flag(name)} is one of {', '.join(self.kind)}; not {value!r}.")
             return value
+        if self.kind is str:
+            return _as_text(name, value)
         try:
             number = float(value) if isinstance(value, str | numbers.Real) else math.nan
         except ValueError:
@@ -43,7 +49,28 @@ class Rule:
         return ", ".join(["a whole number" if self.kind is int else "a number", *limits])
 
 
-def option(default: Any, kind: type | tuple[str, ...], help: str, **bounds: float) -> Any:
+def _as_text(name: str, value: Any) -> str:
+    """In Python, an option that is written `a=1,b=2`, `a,b` or `30d` may be a dict, a list or a timedelta."""
+    if isinstance(value, timedelta):
+        return f"{value.total_seconds():.0f}s"
+    if isinstance(value, Mapping):
+        return ",".join(f"{key}={each}" for key, each in value.items())
+    text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    if not text.strip():
+        raise SettingsError(f"{flag(name)} cannot be empty.")
+    return text
+
+
+def checked_scale(scale: Sequence[float] | None) -> Scale | None:
+    if scale is None:
+        return None
+    ends = [Rule(float).check("scale", end) for end in scale]
+    if len(ends) != 2 or ends[0] >= ends[1]:
+        raise SettingsError("--scale takes the lowest rating and then the highest, such as 1 5.")
+    return ends[0], ends[1]
+
+
+def option(default: Any, kind: type | tuple[str, ...], help: str, **bounds: Any) -> Any:
     """Declare a field of `Settings`. A default of None leaves the choice to the data."""
     return field(default=default, metadata={"rule": Rule(kind, help, **bounds)})
 

@@ -9,6 +9,14 @@ from tests.helpers import skip_unless
 
 # One worker starts Spark, and runs all that needs it.
 SPARK = pytest.param("spark", marks=pytest.mark.xdist_group("spark"))
+# On a few hundred rows, compiling and scheduling a query take longer than running it.
+SPARK_FOR_FEW_ROWS = {
+    "spark.sql.shuffle.partitions": 1,
+    "spark.sql.leafNodeDefaultParallelism": 1,
+    "spark.sql.adaptive.enabled": False,
+    "spark.sql.codegen.wholeStage": False,
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+}
 
 
 @pytest.fixture(autouse=True)
@@ -33,7 +41,8 @@ def postgres_url():
 @pytest.fixture(scope="session")
 def spark():
     skip_unless(servers.can_run_spark(), "Java or pyspark is not installed")
-    with servers.spark_server() as session_and_address:
+    one_collector = {"spark.driver.extraJavaOptions": "-XX:+UseSerialGC"}  # The other worker needs its core.
+    with servers.spark_server(SPARK_FOR_FEW_ROWS | one_collector) as session_and_address:
         yield session_and_address
 
 
@@ -65,3 +74,16 @@ def anywhere(target, schema):
     """A recommender in a schema of its own, on each engine in turn."""
     with sqlrec.connect(target, schema) as recommender:
         yield recommender
+
+
+@pytest.fixture
+def as_shipped(engine, target):
+    """Spark with compiled code, adaptive plans and several partitions, which the other tests go without."""
+    if engine == "spark":
+        for name in SPARK_FOR_FEW_ROWS:
+            target.conf.unset(name)
+        target.conf.set("spark.sql.shuffle.partitions", 2)
+    yield
+    if engine == "spark":
+        for name, value in SPARK_FOR_FEW_ROWS.items():
+            target.conf.set(name, value)

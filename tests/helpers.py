@@ -12,10 +12,14 @@ from click.testing import CliRunner
 
 from benchmarks.data import DATA
 from sqlrec.cli import main
-from sqlrec.methods import METHODS
+from sqlrec.models.predictors import PREDICTORS
 
 ROOT = Path(__file__).parents[1]
-every_method = pytest.mark.parametrize("method", list(METHODS))
+# A few passes take every step that many do.
+every_method = pytest.mark.parametrize(
+    "method",
+    [each.name + " --passes 4" * ("passes" in each.rules()) for each in PREDICTORS] + ["blend --factors 2"],
+)
 
 
 def skip_unless(available, reason):

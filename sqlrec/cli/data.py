@@ -1,29 +1,59 @@
-"""Commands that bring ratings in, and that look after the schema."""
+"""Commands that bring data in, and that look after the schema."""
 
 import shlex
 from typing import Any
 
 import click
 
-from sqlrec.cli.options import COLUMNS, FILE, Options, choice, command, same_database, switch, text
+from sqlrec.cli.options import (
+    COLUMNS,
+    EVENT_COLUMNS,
+    FILE,
+    Options,
+    choice,
+    command,
+    same_database,
+    switch,
+    text,
+    together,
+)
+from sqlrec.commands.loading import DECIMAL_MARKS, DUPLICATES, ID_TYPES
 from sqlrec.engines.dialects import DUCKDB
-from sqlrec.recommender import DECIMAL_MARKS, DUPLICATES, ID_TYPES, Recommender
+from sqlrec.recommender import Recommender
 from sqlrec.result import Result
-from sqlrec.sample import FIRST_READER
 
 _TITLE = text("--title", "COLUMN", "The titles' column, by name or number.")
+_READING = together(
+    choice("--id-type", ID_TYPES, "How ids are stored (text, exactly as written)."),
+    FILE,
+    choice("--decimal", DECIMAL_MARKS, "The decimal mark, where 1,234 leaves it in doubt."),
+    text("--time-format", "FORMAT", "How times are written, such as %d/%m/%Y."),
+)
+_LINKING = together(
+    text("--items", "TABLE", "A table of titles and other item columns."),
+    _TITLE,
+    switch("--snapshot", "Copy the table at each fit and refresh, so that it may be dropped and rebuilt."),
+    text("--attach", "FILE", "The DuckDB file that holds the table, as NAME.TABLE for NAME.duckdb."),
+    switch("--replace", "Discard the rows that were loaded before."),
+    click.option(
+        "--from",
+        "from_url",
+        metavar="URL",
+        help="Copy the tables from this other database, by its SQLAlchemy URL.",
+    ),
+)
 
 
 @command("demo", writes=True, creates=True)
-def demo(rec: Recommender) -> Result:
+@switch("--events", "Generate a shop's orders in place of readers' ratings.")
+def demo(rec: Recommender, events: bool) -> Result:
     """Load a generated sample, fit it, and show recommendations."""
     context = click.get_current_context()
     db, schema = context.params["db"], context.params["schema"]
-    result = rec.demo()
+    result = rec.demo(events=events)
     named = schema if schema == "rec" or "://" in db else DUCKDB.quote(schema)
-    query = (
-        f"select * from {named}.recommendations where user_id = '{FIRST_READER}' and rank <= 5 order by rank"
-    )
+    first_five = f"user_id = '{result[0].user_id}' and rank <= 5"
+    query = f"select * from {named}.recommendations where {first_five} order by rank"
     quoted = f'"{query}"' if named.isidentifier() else shlex.quote(query)
     invitation = f"\nThe model is plain SQL. Try:\n  sqlrec sql{same_database()} {quoted}"
     context.call_on_close(lambda: click.echo(invitation, err=context.params["format"] in ("csv", "json")))
@@ -40,14 +70,26 @@ def demo(rec: Recommender) -> Result:
 @click.option(
     "--missing", metavar="VALUE", multiple=True, help='A rating that means "not rated". May be repeated.'
 )
+@switch("--skip-incomplete", "Leave out rows with a blank user, item or rating.")
 @switch("--wide", "The file is a matrix: a row for each user, a column for each item.")
-@choice("--id-type", ID_TYPES, "How ids are stored (text, exactly as written).")
-@FILE
-@choice("--decimal", DECIMAL_MARKS, "The decimal mark, where 1,234 leaves it in doubt.")
-@text("--time-format", "FORMAT", "How times are written, such as %d/%m/%Y.")
+@_READING
 def load(rec: Recommender, files: tuple[str, ...], **options: Any) -> Result:
     """Add ratings from files, or from standard input (-)."""
     return rec.load(files, **options)
+
+
+@command("load-events orders.csv", writes=True, creates=True, prints="record")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@switch("--replace", "Discard the stored events.")
+@EVENT_COLUMNS
+@click.option(
+    "--missing", metavar="VALUE", multiple=True, help="A value that means a blank. May be repeated."
+)
+@switch("--skip-incomplete", "Leave out rows with a blank item.")
+@_READING
+def load_events(rec: Recommender, files: tuple[str, ...], **options: Any) -> Result:
+    """Add orders, clicks or plays from files, or from standard input (-)."""
+    return rec.load_events(files, **options)
 
 
 @command("load-items movies.csv", writes=True, creates=True, prints="record")
@@ -65,14 +107,19 @@ def load_items(rec: Recommender, **options: Any) -> Result:
 )
 @click.argument("table")
 @COLUMNS
-@text("--items", "TABLE", "A table of titles and other item columns.")
-@_TITLE
-@switch("--snapshot", "Copy the table at each fit and refresh, so that it may be dropped and rebuilt.")
-@text("--attach", "FILE", "The DuckDB file that holds the table, as NAME.TABLE for NAME.duckdb.")
-@switch("--replace", "Discard the ratings and items that were loaded before.")
+@_LINKING
 def link(rec: Recommender, **options: Any) -> Result:
     """Use a table or view as the ratings, in place."""
     return rec.link(**options)
+
+
+@command("link-events sales.order_lines --items sales.products", writes=True, creates=True, prints="record")
+@click.argument("table")
+@EVENT_COLUMNS
+@_LINKING
+def link_events(rec: Recommender, **options: Any) -> Result:
+    """Use a table or view as the events, in place."""
+    return rec.link_events(**options)
 
 
 def _changes_anything(options: Options) -> bool:
@@ -97,10 +144,11 @@ def info(rec: Recommender) -> Result:
 
 
 @command("export model.sql --engine postgres", prints=None)
-@click.argument("path", metavar="FILE.sql")
+@click.argument("path", metavar="FILE.sql|DIR")
 @choice("--engine", ("duckdb", "postgres", "spark"), "The engine that will run it (this one).")
+@switch("--dbt", "Write a dbt package into that folder instead.")
 def export(rec: Recommender, **options: Any) -> None:
-    """Write the model as a SQL script that needs no Python."""
+    """Write the model as a SQL script, or a dbt package, that needs no Python."""
     rec.export(**options)
 
 
@@ -112,9 +160,9 @@ def forget(rec: Recommender, user: str) -> Result:
 
 
 @command("drop --schema trial", writes=True, prints=None)
-@switch("--all", "Also drop the loaded ratings and items. A linked table always stays.")
+@switch("--all", "Also drop the loaded ratings, events and items. A linked table always stays.")
 def drop(rec: Recommender, **options: Any) -> None:
-    """Remove the model, and keep the ratings."""
+    """Remove the model, and keep the data."""
     rec.drop(**options)
 
 
@@ -124,5 +172,5 @@ def migrate(rec: Recommender) -> Result:
     return rec.migrate()
 
 
-COMMANDS = [demo, load, load_items, link]
+COMMANDS = [demo, load, load_events, load_items, link, link_events]
 UPKEEP = [sql, info, export, forget, drop, migrate]

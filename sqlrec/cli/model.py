@@ -4,13 +4,28 @@ from typing import Any
 
 import click
 
-from sqlrec.cli.options import ENCODING, HOW_MANY, INTO, METHOD, Options, choice, command, switch, text
-from sqlrec.recommender import GROUPS, Recommender
+from sqlrec.cli.options import (
+    ENCODING,
+    HOW_MANY,
+    INTO,
+    METHOD,
+    Options,
+    choice,
+    command,
+    ranking_option,
+    switch,
+    text,
+)
+from sqlrec.commands.asking import GROUPS
+from sqlrec.recommender import Recommender
 from sqlrec.result import Result
+
+_WHERE = ranking_option("where")
+_EXCLUDE = text("--exclude", "FILE|TABLE", "Never list these (user, item) pairs.")
 
 
 def _has_destination(options: Options) -> bool:
-    return "into" in options
+    return "into" in options and "to_url" not in options
 
 
 @command("fit --method ebcr --k 40", writes=True, prints="record")
@@ -22,7 +37,7 @@ def fit(rec: Recommender, **options: Any) -> Result:
 
 @command("refresh", writes=True, prints="record")
 def refresh(rec: Recommender) -> Result:
-    """Bring the users whose ratings changed up to date."""
+    """Bring the users whose ratings or events changed up to date."""
     return rec.refresh()
 
 
@@ -40,16 +55,53 @@ def predict(rec: Recommender, **options: Any) -> Result:
 
 
 @command("recommend 196 -n 5 --where \"title like '%(1994)'\"", writes=_has_destination)
-@click.argument("users", metavar="[USER]...", nargs=-1)
+@click.argument("user_ids", metavar="[USER]...", nargs=-1)
 @switch("--all", "Recommend to every user.")
+@text("--users", "FILE|TABLE", "Recommend to each of these users.")
+@click.option(
+    "--basket", metavar="ITEM", multiple=True, help="Recommend for these items, oldest first. Repeat it."
+)
 @HOW_MANY
-@text("--where", "CONDITION", "Offer only the items for which this SQL on item columns holds.")
-@switch("--include-rated", "Also offer the items that the user has rated.")
+@_WHERE
+@ranking_option("at_most")
+@ranking_option("per")
+@ranking_option("boost")
+@_EXCLUDE
+@ranking_option("offer")
+@switch("--include-rated", "Also offer the items that the user has rated, as --offer any does.")
 @choice("--group", GROUPS, "Make one list for all the users together.")
 @INTO
-def recommend(rec: Recommender, users: tuple[str, ...], **options: Any) -> Result:
-    """List the best items for users, with reasons."""
-    return rec.recommend(users, **options)
+def recommend(rec: Recommender, user_ids: tuple[str, ...], **options: Any) -> Result:
+    """List the best items for users, or for a basket, with reasons."""
+    return rec.recommend(user_ids, **options)
+
+
+@command("audience 22423 -n 500", writes=_has_destination)
+@click.argument("item")
+@HOW_MANY
+@_EXCLUDE
+@ranking_option("offer")
+@INTO
+def audience(rec: Recommender, **options: Any) -> Result:
+    """List the users most likely to want an item."""
+    return rec.audience(**options)
+
+
+@command("together 22423")
+@click.argument("item")
+@HOW_MANY
+@_WHERE
+def together(rec: Recommender, **options: Any) -> Result:
+    """List what shares a basket with an item."""
+    return rec.together(**options)
+
+
+@command("trending -n 20")
+@HOW_MANY
+@_WHERE
+def trending(rec: Recommender, **options: Any) -> Result:
+    """List the items with most events just now."""
+    return rec.trending(**options)
 
 
 @command("explain 903 106")
@@ -64,6 +116,7 @@ def explain(rec: Recommender, **options: Any) -> Result:
 @command("similar 50")
 @click.argument("item")
 @HOW_MANY
+@_WHERE
 def similar(rec: Recommender, **options: Any) -> Result:
     """List an item's nearest items."""
     return rec.similar(**options)
@@ -77,4 +130,4 @@ def neighbours(rec: Recommender, **options: Any) -> Result:
     return rec.neighbours(**options)
 
 
-COMMANDS = [fit, refresh, predict, recommend, explain, similar, neighbours]
+COMMANDS = [fit, refresh, predict, recommend, audience, together, trending, explain, similar, neighbours]

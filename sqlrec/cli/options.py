@@ -10,12 +10,17 @@ import click
 
 from sqlrec.cli.output import FORMATS, deliver, format_for
 from sqlrec.evaluation.plan import Plan
-from sqlrec.methods import DEFAULT_METHOD, METHODS, OPTION_NAMES
+from sqlrec.ingest.columns import EVENTS
+from sqlrec.models import DEFAULT_METHOD, METHODS, OPTION_NAMES, method_named, options_of
+from sqlrec.models.ranking import Ranking
 from sqlrec.recommender import DEFAULT_DATABASE, DEFAULT_SCHEMA, connect
+from sqlrec.result import Result
 from sqlrec.settings import Rule, flag
 
 Decorator = Callable[[Any], Any]
 Options = Mapping[str, Any]
+
+_DEFAULTS = {name: method_named(name, {}).settings() for name in METHODS}
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -65,8 +70,12 @@ def command(
     writes: bool | Callable[[Options], bool] = False,
     creates: bool = False,
     prints: str | None = "table",
+    in_brief: Callable[[Result], Result] = lambda whole: whole,
 ) -> Callable[[Callable[..., Any]], click.Command]:
-    """Make a command of a function that takes a Recommender and the options that were given."""
+    """Make a command of a function that takes a Recommender and the options that were given.
+
+    `in_brief` picks what a table for people shows. CSV and JSON hold it all.
+    """
 
     def decorate(function: Callable[..., Any]) -> click.Command:
         @wraps(function)
@@ -82,7 +91,12 @@ def command(
             ) as rec:
                 result = function(rec, **options)
             if prints:
-                deliver(result, form, output, as_record=prints == "record")
+                deliver(
+                    in_brief(result) if form == "table" else result,
+                    form,
+                    output,
+                    as_record=prints == "record",
+                )
 
         made = click.command(function.__name__.replace("_", "-"), epilog=f"\b\nExample:\n  sqlrec {example}")(
             run
@@ -111,34 +125,49 @@ def _with_shared(made: click.Command, prints: str | None) -> click.Command:
 def _ruled(name: str, rules: list[Rule], note: str = "") -> Decorator:
     """The library checks the value, so that Python and the command line give one message."""
     words = dict.fromkeys(word for rule in rules if isinstance(rule.kind, tuple) for word in rule.kind)
-    metavar = f"[{'|'.join(words)}]" if words else "N" if rules[0].kind is int else "NUMBER"
+    metavar = rules[0].metavar or (
+        f"[{'|'.join(words)}]" if words else "N" if rules[0].kind is int else "NUMBER"
+    )
     return click.option(
         *(["-n"] if name == "n" else [flag(name)]), name, metavar=metavar, help=rules[0].help + note
     )
 
 
+def ranking_option(name: str) -> Decorator:
+    return _ruled(name, [Ranking.rules()[name]])
+
+
 def _method_option(name: str) -> Decorator:
-    owners = [method for method in METHODS.values() if name in method.rules()]
+    owners = [method for method in METHODS if name in options_of(method)]
+    if Ranking.rules().get(name) and _DEFAULTS[DEFAULT_METHOD][name] in (None, "auto"):
+        return ranking_option(name)
     by_default: dict[str, list[str]] = {}
     for method in owners:
-        default = getattr(method(), name)
+        default = _DEFAULTS[method][name]
         by_default.setdefault("automatic" if default is None else str(default).removesuffix(".0"), []).append(
-            method.name
+            method
         )
     defaults = [
         default if len(names) == len(METHODS) else f"{', '.join(names)}: {default}"
         for default, names in by_default.items()
     ]
-    return _ruled(name, [method.rules()[name] for method in owners], f"  [{'; '.join(defaults)}]")
+    return _ruled(name, [options_of(method)[name] for method in owners], f"  [{'; '.join(defaults)}]")
 
 
 METHOD = together(
-    choice("--method", METHODS, f"Without it, the stored settings are the start, or else {DEFAULT_METHOD}."),
+    choice(
+        "--method",
+        METHODS,
+        f"Without it, the stored settings are the start, or else {DEFAULT_METHOD} or next.",
+    ),
     *map(_method_option, OPTION_NAMES),
 )
 SPLIT = together(
     text("--test", "FILE", "Test on these ratings, and leave their pairs out of training."),
-    text("--after", "TIME", "Test on the ratings from this time on (UTC)."),
+    text("--after", "TIME", "Test on what came from this time on (UTC)."),
+    click.option(
+        "--last", is_flag=True, default=None, help="Test on each user's last step (the default for events)."
+    ),
     text("--given", "N[,N...]", "Test on new users who reveal N ratings each."),
     *(_ruled(name, [rule]) for name, rule in Plan.rules().items()),
 )
@@ -152,6 +181,12 @@ COLUMNS = together(
     ),
     switch("--implicit", "The rows are events, such as purchases, with no rating."),
 )
+EVENT_COLUMNS = together(
+    *(
+        text(f"--{role}", "COLUMN", f"The {role}'s column, by name or number.")
+        for role in EVENTS.required + EVENTS.optional
+    )
+)
 ENCODING = text("--encoding", "NAME", "The file's text encoding (utf-8).")
 FILE = together(
     ENCODING,
@@ -161,5 +196,8 @@ FILE = together(
 INTO = together(
     text("--into", "TABLE", "Write the rows to this table, inside the database."),
     switch("--replace", "Let --into overwrite a table that exists."),
+    click.option(
+        "--to", "to_url", metavar="URL", help="Put that table in this other database, by its SQLAlchemy URL."
+    ),
 )
 HOW_MANY = click.option("-n", type=int, metavar="N", help="How many (10).")

@@ -12,16 +12,15 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from wcwidth import wcswidth
-
+from sqlrec.commands.session import write_file
 from sqlrec.errors import SettingsError
 from sqlrec.messages import printable, printable_lines
-from sqlrec.result import Result, shown
-from sqlrec.session import write_file
+from sqlrec.result import Result, as_table, shown
+from sqlrec.spellings import FORMULA
 
 FORMATS = ("table", "csv", "json")
 _READ_BUT_NOT_WRITTEN = ("xlsx", "xlsm", "xls", "ods", "parquet", "pq", "gz", "tsv", "jsonl", "ndjson")
-_FORMULA = re.compile(r"[\t\r]|\s*[-+=@]")
+_FORMULA = re.compile(FORMULA)
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?")
 
 
@@ -34,7 +33,7 @@ def format_for(output: str | None) -> str:
 
 def deliver(result: Result, form: str, output: str | None, as_record: bool) -> None:
     if form == "table":
-        text = _record(result) if as_record and len(result) == 1 else _table(result)
+        text = _record(result) if as_record and len(result) == 1 else as_table(result.columns, list(result))
     else:
         text = _csv(result) if form == "csv" else _json(result)
     if output and output != "-":
@@ -44,19 +43,6 @@ def deliver(result: Result, form: str, output: str | None, as_record: bool) -> N
         sys.stdout.reconfigure(errors="backslashreplace")
     sys.stdout.write(printable_lines(text) if sys.stdout.isatty() else text)
     sys.stdout.flush()
-
-
-def _table(result: Result) -> str:
-    columns = []
-    for place, name in enumerate(result.columns):
-        values = [row[place] for row in result]
-        cells = [printable(name), *(printable(shown(value)) for value in values)]
-        widths = [len(cell) if cell.isascii() else max(wcswidth(cell), 0) for cell in cells]
-        widest, is_number = max(widths), any(isinstance(value, int | float | Decimal) for value in values)
-        pads = (" " * (widest - width) for width in widths)
-        padded = [pad + cell if is_number else cell + pad for cell, pad in zip(cells, pads, strict=True)]
-        columns.append([padded[0], "-" * widest, *padded[1:]])
-    return "".join("  ".join(line).rstrip() + "\n" for line in zip(*columns, strict=True))
 
 
 def _record(result: Result) -> str:

@@ -1,9 +1,12 @@
 """What sqlrec needs of a database. The defaults are standard SQL; adapters override what differs."""
 
+import re
+import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import count
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from sqlrec.engines.dialects import Dialect
@@ -30,15 +33,25 @@ class Writer(ABC):
     @abstractmethod
     def execute(self, sql: str) -> None: ...
 
+    def blocks_at_once(self, rows: int) -> int:
+        """How many blocks one statement should hold, to keep the cores busy on data of so many rows."""
+        return 1
+
     def qualified(self, name: str) -> str:
         return self.dialect.quote(self.schema, name)
 
-    def inside_views(self, name: str) -> str:
-        """How a stored view refers to a relation of its own schema."""
+    def inside_views(self, name: str, changes: bool = False) -> str:
+        """How a stored view refers to a relation of its own schema; to one that later `changes`, if told."""
         return self.qualified(name)
 
     def create_table(self, table: str, select: str) -> None:
         self.execute(f"create table {table}{self.dialect.table_format} as\n{select}")
+        self.allow_replication(table)
+
+    def allow_replication(self, table: str) -> None:
+        """Under a publication, PostgreSQL refuses to delete from a table that has no key."""
+        if self.dialect.name == "postgres":
+            self.execute(f"alter table {table} replica identity full")
 
     def insert(self, table: str, select: str) -> None:
         self.execute(f"insert into {table}\n{select}")
@@ -55,17 +68,22 @@ class Writer(ABC):
 
     def comment(self, kind: str, relation: str, comment: str, columns: Mapping[str, str]) -> None:
         literal = self.dialect.literal
-        self.execute(f"comment on {kind} {relation} is {literal(comment)}")
-        for name, text in columns.items():
-            self.execute(f"comment on column {relation}.{name} is {literal(text)}")
+        of_columns = (
+            f"comment on column {relation}.{name} is {literal(text)}" for name, text in columns.items()
+        )
+        self.execute(";\n".join([f"comment on {kind} {relation} is {literal(comment)}", *of_columns]))
 
     def prepare_for_reading(self, name: str, indexes: Sequence[str] = ()) -> None:
         """Give a row store its indexes and statistics. Column stores rely on the sort order instead."""
         if self.dialect.indexed:
             for column in indexes:
-                index = self.dialect.quote(f"sqlrec_{name.removeprefix('sqlrec_')}_by_{column}")
-                self.execute(f"create index if not exists {index} on {self.qualified(name)} ({column})")
+                self.create_index(
+                    f"sqlrec_{name.removeprefix('sqlrec_')}_by_{column}", self.qualified(name), column
+                )
             self.execute(f"analyze {self.qualified(name)}")
+
+    def create_index(self, name: str, table: str, column: str) -> None:
+        self.execute(f"create index if not exists {self.dialect.quote(name)} on {table} ({column})")
 
     def drop(self, kind: str, relation: str) -> None:
         self.execute(f"drop {kind} if exists {relation}")
@@ -84,6 +102,16 @@ class Writer(ABC):
             for column in indexes:
                 self.execute(f"create index on {table} ({column})")
             self.execute(f"analyze {table}")
+
+    def measure_scratch(self, table: str) -> None:
+        """Have the planner go by the table's real size, and forget how it was made."""
+        return
+
+    def prepared(self, select: str) -> str:
+        """A scratch table, with the statistics that a planner wants of it."""
+        table = self.scratch(select)
+        self.prepare_scratch(table)
+        return table
 
     def discard(self, table: str) -> None:
         self._scratch.remove(table)
@@ -113,13 +141,18 @@ class Engine(Writer):
 
     # Joined rows past which a pair pass is refused unless the user insists.
     max_pair_work: ClassVar[float] = 2e10
+    has_scratch_tables: ClassVar[bool] = True
 
     def __init__(self, schema: str) -> None:
         super().__init__(schema)
         self._in_transaction = False
+        self.turn = threading.RLock()
 
     @abstractmethod
     def fetch(self, sql: str) -> Result: ...
+
+    @abstractmethod
+    def run_callers_sql(self, sql: str, read_only: bool) -> Result: ...
 
     @abstractmethod
     def columns(self, relation: str) -> dict[str, str]:
@@ -130,7 +163,8 @@ class Engine(Writer):
         """Everything in the schema: its name, and `table` or `view`."""
 
     @abstractmethod
-    def view_text(self, name: str) -> str: ...
+    def view_text(self, name: str) -> str:
+        """Text that holds the names of the relations which the view reads."""
 
     @abstractmethod
     def upload(self, rows: "DuckDBPyRelation") -> str:
@@ -147,13 +181,13 @@ class Engine(Writer):
     @abstractmethod
     def close(self) -> None: ...
 
+    @abstractmethod
     def arrays(self, sql: str) -> Mapping[str, Any]:
         """Numeric rows, as one array for each column."""
-        import numpy
 
-        result = self.fetch(sql)
-        table = numpy.array(list(result), dtype=float).reshape(len(result), len(result.columns))
-        return dict(zip(result.columns, table.T, strict=True))
+    @abstractmethod
+    def batches(self, table: str, size: int) -> Iterator[Result]:
+        """A scratch table's rows, so many at a time. There is at least one batch."""
 
     def count(self, relation: str) -> int:
         return int(self.fetch(f"select count(*) from {relation}")[0][0])
@@ -161,8 +195,64 @@ class Engine(Writer):
     def create_schema(self) -> None:
         self.execute(f"create schema if not exists {self.dialect.quote(self.schema)}")
 
-    def require_no_open_transaction(self) -> None:
-        """For engines that write through the caller's own connection."""
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Surrounds each command. A connection serves one at a time."""
+        with self.turn:
+            yield
+
+    def require_writable(self) -> None:
+        """Raise if a command could not write now, or only by harming the caller's own transaction."""
+
+    def begin_reading(self) -> None:
+        """Make sure that what follows sees the schema's tables whole, and as they are now."""
+
+    def find_table(self, parts: list[str]) -> list[str] | None:
+        """The whole name of the table or view that the engine would take these parts for."""
+        whole = self.with_schema(parts)
+        try:
+            self.columns(self.dialect.quote(*whole))
+        except DatabaseError as error:
+            if re.search("does not exist|NOT_FOUND|not found", str(error)):
+                return None
+            raise
+        return whole
+
+    def with_schema(self, parts: list[str]) -> list[str]:
+        return (
+            [self.fetch("select current_schema()")[0][0] or self.schema, *parts] if len(parts) == 1 else parts
+        )
+
+    def view_reads(self, view: str, table: str) -> bool:
+        """False where a view has followed a table that was renamed. Most engines look names up each time."""
+        return True
+
+    def remaking(self, relation: str) -> AbstractContextManager[None]:
+        """Keep the relation's grants, and the views on it, while it is dropped and made anew."""
+        return nullcontext()
+
+    def copy_grants(self, relation: str, onto: Sequence[str]) -> None:
+        """For engines whose grants are on single tables."""
+
+    def rename_table(self, table: str, new_name: Sequence[str]) -> None:
+        self.execute(f"alter table {table} rename to {self.dialect.quote(new_name[-1])}")
+
+    def retype_columns(self, table: str, conversions: Mapping[str, tuple[str, str]]) -> None:
+        """By column: its new type, and the expression that gives its new values."""
+        with self.remaking(table):
+            for name, (kind, value) in conversions.items():
+                self.execute(
+                    f"alter table {table} alter column {self.dialect.quote(name)} type {kind} using {value}"
+                )
+
+    def drop_if_idle(self, table: str) -> None:
+        """If someone is using it, a later command takes it."""
+        with suppress(DatabaseError):
+            self.drop("table", table)
+
+    def download(self, select: str, path: Path) -> None:
+        """Write a query's rows as CSV. Only an engine without scratch tables is asked to."""
+        raise NotImplementedError
 
     def other_databases(self) -> dict[str, str | None]:
         """Databases that only this connection sees, with their files."""
@@ -180,6 +270,11 @@ class Engine(Writer):
     def frugal(self, ratings: int) -> Iterator[None]:
         """Hold memory to what work on this many ratings needs, where sqlrec is the one to decide."""
         yield
+
+    @contextmanager
+    def sharing_limits(self) -> Iterator[Mapping[str, Any]]:
+        """Yields the settings of a second DuckDB in this process, so that the two keep the user's limits."""
+        yield {}
 
     def busy(self, advice: str = "") -> StateError:
         return StateError(
@@ -203,11 +298,6 @@ class Engine(Writer):
         finally:
             self._in_transaction = False
 
-    def switch_views(self, switch: Callable[[], None]) -> None:
-        """Run `switch()`, which replaces views that readers may be using, as one change."""
-        with self.transaction():
-            switch()
-
     def replace_rows(self, table: str, select: str | None, matching: tuple[str, str] | None = None) -> None:
         """Delete rows and insert the query's, as one change.
 
@@ -218,6 +308,13 @@ class Engine(Writer):
             self.execute(f"delete from {table} as stored where {self._matches(matching)}")
             if select:
                 self.insert(table, select)
+
+    def append_rows(self, table: str, select: str) -> None:
+        """As one change, which a plain INSERT is not where there are no transactions."""
+        if self.dialect.transactional:
+            self.insert(table, select)
+        else:
+            self.replace_rows(table, f"select * from {table} union all ({select})")
 
     def rows_after_replacing(self, table: str, select: str | None, matching: tuple[str, str] | None) -> str:
         """A query for what `replace_rows` would leave in the table."""

@@ -2,30 +2,27 @@
 
 import numbers
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from sqlrec.errors import SettingsError
 
-# `merit(similarity, key)` grows with the similarity at 12 decimals, and then favours the smaller key.
-# With one integer to order by, the engines keep a top N in a heap instead of sorting.
-_MERIT = {r"\bmerit\(([\w.]+), ([\w.]+)\)": r"(cast(floor(\1 * 1e12 + 0.5) as bigint) * 8388608 - \2)"}
-
 
 @dataclass(frozen=True)
 class Dialect:
     name: str
-    rewrites: Mapping[str, str]
-    epoch_to_utc: str  # Seconds since 1970, in place of {}, as a timestamp.
-    zoned_to_utc: str = "(cast({} as timestamp with time zone) at time zone 'UTC')"
+    types: Mapping[str, str]  # Its names for those of sql/ that it spells otherwise.
     zoned_type: str = r"timestamp.* with time zone"
     identifier_quote: str = '"'
     table_format: str = ""
     # Makes each use of a CTE its own subquery, so that a filter on a view reaches the tables.
     inline_hint: str = "not materialized "
     transactional: bool = True
+    has_lateral_joins: bool = True  # Of any shape. Spark passes an IN list through joins by itself.
     indexed: bool = False
+    casts_are_strict: bool = True
+    plain_collation: str = ""  # Follows a text, to take its column's own collation off it.
 
     def quote(self, *parts: str) -> str:
         """The one place where a name becomes SQL."""
@@ -35,6 +32,11 @@ class Dialect:
         return ".".join(mark + part.replace(mark, mark * 2) + mark for part in parts)
 
     def literal(self, value: Any) -> str:
+        """A function stands for SQL of its own making, which it writes for this dialect."""
+        if callable(value):
+            return str(value(self))
+        if isinstance(value, list):
+            return ", ".join(map(self.literal, value)) or "null"
         if value is None:
             return "null"
         if isinstance(value, bool):
@@ -42,8 +44,12 @@ class Dialect:
         if isinstance(value, numbers.Integral):
             return f"({value})" if value < 0 else str(value)
         if isinstance(value, numbers.Real):
-            return self.translate(f"cast({float(value)!r} as double)")
+            return f"cast({float(value)!r} as {self.type('double')})"
         return self._text(str(value))
+
+    def deferred_call(self, name: str, arguments: Sequence[str]) -> str | None:
+        """What stands for a macro whose spelling is not known until the SQL runs, as under dbt."""
+        return None
 
     def _text(self, text: str) -> str:
         if self.name == "spark":
@@ -52,52 +58,28 @@ class Dialect:
         quoted = "'" + text.replace("'", "''") + "'"
         return "E" + quoted.replace("\\", "\\\\") if self.name == "postgres" and "\\" in text else quoted
 
-    def translate(self, sql: str) -> str:
-        """Rewrite the project's own SQL for this engine. Users' text never passes through here."""
-        for pattern, replacement in {**_MERIT, **self.rewrites}.items():
-            sql = re.sub(pattern, replacement, sql)
-        return sql
+    def type(self, name: str) -> str:
+        """This engine's name for `string`, `double`, `timestamp` or any type that all three share."""
+        name = name.lower().replace("varchar", "string")
+        return self.types.get(name, name)
 
 
-_BYTEWISE = r"\bbytewise\(([\w.]+)\)"
-
-DUCKDB = Dialect(
-    "duckdb",
-    {
-        _BYTEWISE: r"\1",
-        r"\butc_now\(\)": "make_timestamp(epoch_us(now()))",
-        r"\brow_position\(\)": "row_number() over ()",
-    },
-    "make_timestamp(cast(({}) * 1e6 as bigint))",
-)
+DUCKDB = Dialect("duckdb", {})
 POSTGRES = Dialect(
     "postgres",
-    {
-        r"\bdouble\b(?! precision)": "double precision",
-        r"\bstring\b": "text",
-        r"\bcount_if\(": "count(*) filter (where ",
-        _BYTEWISE: r"case when pg_typeof(\1) in ('smallint', 'integer', 'bigint', 'numeric')"
-        r' then \1::text::numeric end, \1::text collate "C"',
-        r"\butc_now\(\)": "(clock_timestamp() at time zone 'utc')",
-        r"\brow_position\(\)": "row_number() over ()",
-    },
-    "(to_timestamp({}) at time zone 'UTC')",
+    {"string": "text", "double": "double precision"},
     indexed=True,
+    plain_collation=' collate "default"',
 )
 SPARK = Dialect(
     "spark",
-    {
-        r"\btimestamp\b": "timestamp_ntz",
-        _BYTEWISE: r"\1",
-        r"\butc_now\(\)": "convert_timezone('UTC', localtimestamp())",
-        r"\brow_position\(\)": "monotonically_increasing_id()",
-    },
-    "(timestamp_ntz '1970-01-01 00:00:00' + interval '1' second * ({}))",
-    zoned_to_utc="convert_timezone('UTC', cast(cast({} as timestamp_ltz) as timestamp_ntz))",
+    {"timestamp": "timestamp_ntz"},
     zoned_type="timestamp",
     identifier_quote="`",
     table_format=" using parquet",
     inline_hint="",
     transactional=False,
+    has_lateral_joins=False,
+    casts_are_strict=False,
 )
 DIALECTS = {dialect.name: dialect for dialect in (DUCKDB, POSTGRES, SPARK)}

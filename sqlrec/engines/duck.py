@@ -1,18 +1,21 @@
 """DuckDB: a file, or the caller's own connection."""
 
+import re
 import tempfile
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Self
+from weakref import WeakKeyDictionary
 
 import duckdb
 
+from sqlrec.engines import duck_settings
 from sqlrec.engines.base import Engine
 from sqlrec.engines.dialects import DUCKDB
-from sqlrec.errors import DISK_FULL, DatabaseError, StateError
+from sqlrec.errors import DISK_FULL, DatabaseError, StateError, read_only_refusal
 from sqlrec.result import Result
 
 # BI tools lag behind DuckDB's releases, so new files use a format that 1.5 reads.
@@ -20,25 +23,32 @@ _STORAGE_VERSION = "v1.5.0"
 _BYTES_PER_BLOCK_ROW = 600
 _BYTES_PER_THREAD = 150_000_000
 _BYTES_PER_RATING = 250
+# Of --memory-limit, for each of the two databases in a load. Python and their own overheads take the rest.
+_SHARE_OF_MEMORY = 0.35
+_LEAST_SHARE = 150_000_000
 _SMALLEST_USEFUL_BLOCK = 600_000
+_ROW_GROUP = 122_880
+_MOST_BLOCKS_AT_ONCE = 4
 # An array of sums with this many bits in its key still fits the processor's cache.
 _ARRAY_BITS = 17
-_UNITS = {"bytes": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "TiB": 2**40, "PiB": 2**50}
 _NO_DATABASE = "This file is not a DuckDB database. Check --db; ratings go in with `sqlrec load`."
+_EXPLAIN = re.compile(
+    r"\bexplain\b(\s*\((?!\s*(select|with|from)\b)[^)]*\))?(\s+analy[sz]e\b)?", re.IGNORECASE
+)
 _ADVICE = {
     "Could not set lock": "The database file is locked by another process. Close it there, or wait for it.",
-    "in-memory database in read-only": _NO_DATABASE,
     "read-only mode": "The database is open read-only. Open it for writing, or work on a copy.",
     "Permission denied": "The database file is read-only. Change its permissions, or work on a copy.",
     "Read-only file system": "The database file is read-only. Work on a copy.",
     "not a valid DuckDB": _NO_DATABASE,
-    "sqlite_scanner": _NO_DATABASE,
     "No space left": DISK_FULL,
     "File too large": DISK_FULL,
     "Out of Memory": "DuckDB ran out of memory. Raise --memory-limit, or lower --threads.",
 }
 # DuckDB's file lock keeps other processes out; these keep other threads out.
 _locks: defaultdict[tuple[str, str], threading.Lock] = defaultdict(threading.Lock)
+# Several recommenders may borrow one connection, which holds one result at a time.
+_turns: WeakKeyDictionary[duckdb.DuckDBPyConnection, threading.RLock] = WeakKeyDictionary()
 
 
 @contextmanager
@@ -61,10 +71,43 @@ def explained() -> Iterator[None]:
 def only_reads(sql: str) -> bool:
     """Whether the statements can run on a database that is open read-only. Broken ones fail there too."""
     try:
-        kinds = {statement.type.name for statement in duckdb.extract_statements(sql)}
+        statements = duckdb.extract_statements(sql)
     except duckdb.Error:
         return True
-    return kinds <= {"SELECT", "EXPLAIN"}
+    # EXPLAIN ANALYZE runs its statement.
+    return all(
+        each.type.name == "SELECT"
+        or (each.type.name == "EXPLAIN" and only_reads(_EXPLAIN.sub("", each.query, count=1)))
+        for each in statements
+    )
+
+
+def without_wildcards(path: Path) -> str:
+    return "".join(f"[{character}]" if character in "*?[" else character for character in str(path.resolve()))
+
+
+def _require_database(path: Path) -> None:
+    """Untold, DuckDB opens a CSV file as a database in memory, and fetches an extension for a SQLite file.
+
+    Reading the header ourselves would release the lock of any connection that this process has to the file.
+    """
+    try:
+        duckdb.connect(f"duckdb:{path}", read_only=True, config={"threads": 1}).close()
+    except duckdb.Error as error:
+        if "not a valid DuckDB" in str(error):
+            raise DatabaseError(_NO_DATABASE) from None
+
+
+def _create(path: Path) -> None:
+    """Aside first, so that a kill cannot leave half a header under the real name."""
+    try:
+        with tempfile.TemporaryDirectory(prefix=".sqlrec-", dir=path.parent) as folder:
+            unborn = Path(folder, "new.duckdb")
+            duckdb.connect(unborn, config={"storage_compatibility_version": _STORAGE_VERSION}).close()
+            if not path.exists():
+                unborn.rename(path)
+    except OSError as error:
+        raise DatabaseError(f"{path} cannot be created: {error.strerror}.") from None
 
 
 class DuckEngine(Engine):
@@ -77,12 +120,16 @@ class DuckEngine(Engine):
         self.catalog: str = self.fetch("select current_database()")[0][0]
         self._path = self._databases().get(self.catalog)
         self.array_bits = _ARRAY_BITS if owned else 0  # A caller's connection keeps its own settings.
-        self._chooses_memory = False
+        self.turn = _turns.setdefault(connection, self.turn)
+        self._limits: Mapping[str, Any] = {}
+        self._is_read_only = self._chooses_memory = False
         self._frugal_limit = self._allowed = 0
 
     @classmethod
     def open(cls, path: Path, schema: str, read_only: bool, limits: Mapping[str, Any]) -> Self:
         in_memory, path = str(path) == ":memory:", path.expanduser()
+        if "memory_limit" in limits:
+            limits = {**limits, "memory_limit": duck_settings.checked_memory_limit(limits["memory_limit"])}
         if read_only and not in_memory and not path.exists():
             raise StateError(f"There is no database at {path}. Check --db, or start with `sqlrec load`.")
         with explained():
@@ -92,29 +139,29 @@ class DuckEngine(Engine):
                 connection = cls._connect_to_file(path.absolute(), schema, read_only)
             connection.execute("set enable_progress_bar = false")
             connection.execute(f"set session perfect_ht_threshold = {_ARRAY_BITS}")
-            for name, value in limits.items():
+            for name, value in limits.items() if in_memory else ():
                 connection.execute(f"set {name} = ?", [value])
         engine = cls(connection, schema, owned=True)
-        engine._chooses_memory = "memory_limit" not in limits and not in_memory
+        if not in_memory:
+            engine._limits, engine._is_read_only = limits, read_only
+            engine._chooses_memory = "memory_limit" not in limits
         return engine
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        with super().working(), ExitStack() as held:
+            for name, value in self._limits.items():
+                with explained():
+                    held.enter_context(duck_settings.borrowed(self._connection, str(self._path), name, value))
+            yield
 
     @staticmethod
     def _connect_to_file(path: Path, schema: str, read_only: bool) -> duckdb.DuckDBPyConnection:
         if not path.exists():
-            # Created aside, so that a kill cannot leave half a header under the real name.
-            unborn = path.with_name(path.name + ".new")
-            unborn.unlink(missing_ok=True)
-            duckdb.connect(unborn, config={"storage_compatibility_version": _STORAGE_VERSION}).close()
-            unborn.rename(path)
+            _create(path)
         if path.name.split(".")[0].lower() != schema.lower():
-            connection = duckdb.connect(path, read_only=read_only)
-            # DuckDB opens a CSV file as a database in memory, which would store nothing.
-            if not connection.execute(
-                "from duckdb_databases() where type = 'duckdb' and path > ''"
-            ).fetchall():
-                connection.close()
-                raise DatabaseError(_NO_DATABASE)
-            return connection
+            _require_database(path)
+            return duckdb.connect(path, read_only=read_only)
         # A catalog named as the schema would make `rec.ratings` ambiguous.
         connection, catalog = (
             duckdb.connect(config={"temp_directory": f"{path}.tmp"}),
@@ -137,7 +184,7 @@ class DuckEngine(Engine):
     def qualified(self, name: str) -> str:
         return self.dialect.quote(self.catalog, self.schema, name)
 
-    def inside_views(self, name: str) -> str:
+    def inside_views(self, name: str, changes: bool = False) -> str:
         # Never the catalog, which changes with the file's name and with ATTACH.
         return (
             self.dialect.quote(name) if self.schema_is_ambiguous() else self.dialect.quote(self.schema, name)
@@ -168,9 +215,29 @@ class DuckEngine(Engine):
                 return Result([], [])
             return Result([column[0] for column in cursor.description], cursor.fetchall())
 
+    def run_callers_sql(self, sql: str, read_only: bool) -> Result:
+        if read_only and not self._is_read_only and not only_reads(sql):
+            raise read_only_refusal()
+        return self.fetch(sql)
+
+    def find_table(self, parts: list[str]) -> list[str] | None:
+        if (found := super().find_table(parts)) or len(parts) > 1:
+            return found
+        on_the_path = self.fetch(
+            "select table_catalog, table_schema, table_name from information_schema.tables "
+            f"where lower(table_name) = lower({self.dialect.literal(parts[0])}) "
+            "and in_search_path(table_catalog, table_schema) "
+            "order by list_position(current_schemas(true), table_schema)"
+        )
+        return list(on_the_path[0]) if on_the_path else None
+
     def arrays(self, sql: str) -> Mapping[str, Any]:
         with explained():
             return self._run(sql).fetchnumpy()
+
+    def batches(self, table: str, size: int) -> Iterator[Result]:
+        for first in range(0, self.count(table) or 1, size):
+            yield self.fetch(f"select * from {table} where rowid >= {first} and rowid < {first + size}")
 
     def columns(self, relation: str) -> dict[str, str]:
         return {row[0]: row[1].lower() for row in self.fetch(f"describe select * from {relation}")}
@@ -196,7 +263,8 @@ class DuckEngine(Engine):
         with tempfile.TemporaryDirectory(prefix="sqlrec-") as folder, explained():
             path = Path(folder, "rows.parquet")
             rows.write_parquet(str(path))
-            return self.scratch(f"select * from read_parquet({self.dialect.literal(path)})")
+            file = self.dialect.literal(without_wildcards(path))
+            return self.scratch(f"select * from read_parquet({file}, hive_partitioning = false)")
 
     def _drop_scratch(self, table: str) -> None:
         self.drop("table", f"temp.{table}")
@@ -211,7 +279,7 @@ class DuckEngine(Engine):
         finally:
             lock.release()
 
-    def require_no_open_transaction(self) -> None:
+    def require_writable(self) -> None:
         """A BEGIN inside the caller's transaction would abort it, and lose their work."""
         if len({self.fetch("select txid_current()")[0][0] for _ in range(2)}) == 1:
             raise StateError("This connection has an open transaction. Commit it first.")
@@ -220,9 +288,14 @@ class DuckEngine(Engine):
         # Small blocks stay in the processor's cache, but each one scans the ratings once.
         return min(self._memory_limit() // _BYTES_PER_BLOCK_ROW, max(_SMALLEST_USEFUL_BLOCK, ratings // 2))
 
+    def blocks_at_once(self, rows: int) -> int:
+        # A thread takes a whole row group, so a small table keeps only one or two at work.
+        threads = duck_settings.current(self._connection, "threads")
+        return max(min(int(threads), _MOST_BLOCKS_AT_ONCE) - rows // (2 * _ROW_GROUP), 1)
+
     def _memory_limit(self) -> int:
-        amount, unit = self.fetch("select current_setting('memory_limit')")[0][0].split()
-        return int(float(amount) * _UNITS[unit])
+        shown = self.fetch("select current_setting('memory_limit')")[0][0]
+        return 2**60 if shown == "Unlimited" else duck_settings.in_bytes(shown)
 
     @contextmanager
     def frugal(self, ratings: int) -> Iterator[None]:
@@ -233,13 +306,22 @@ class DuckEngine(Engine):
         self._allowed = self._memory_limit()
         threads = self.fetch("select current_setting('threads')")[0][0]
         self._frugal_limit = min(self._allowed, threads * _BYTES_PER_THREAD + ratings * _BYTES_PER_RATING)
-        self.execute(f"set memory_limit = '{self._frugal_limit} bytes'")
+        limit = f"{self._frugal_limit} bytes"
         try:
-            yield
+            with duck_settings.borrowed(self._connection, str(self._path), "memory_limit", limit):
+                yield
         finally:
             self._frugal_limit = 0
-            with suppress(DatabaseError):
-                self.execute(f"set memory_limit = '{self._allowed} bytes'")
+
+    @contextmanager
+    def sharing_limits(self) -> Iterator[Mapping[str, Any]]:
+        if "memory_limit" not in self._limits:
+            yield self._limits
+            return
+        limit = self._memory_limit()
+        share = f"{max(int(limit * _SHARE_OF_MEMORY), _LEAST_SHARE)} bytes"
+        with duck_settings.borrowed(self._connection, str(self._path), "memory_limit", share):
+            yield {**self._limits, "memory_limit": share}
 
     def close(self) -> None:
         if self._owned:

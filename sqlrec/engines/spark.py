@@ -1,8 +1,9 @@
 """Spark, through a SparkSession or a Spark Connect address."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from pyspark.errors import PySparkException
@@ -10,15 +11,22 @@ from pyspark.sql import SparkSession
 
 from sqlrec.engines.base import Engine
 from sqlrec.engines.dialects import SPARK
-from sqlrec.errors import DatabaseError, SettingsError
+from sqlrec.errors import DatabaseError, SettingsError, StateError, read_only_refusal
 from sqlrec.result import Result
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
 
+_MOST_PARTITIONS = 100_000
 _LOCK = "sqlrec_lock"
 _DRAFT, _PENDING = "_sqlrec_draft", "_sqlrec_pending"
 _CONSTRAINTS = "spark.sql.constraintPropagation.enabled"
+_READS = re.compile(
+    r"(\s|\(|--.*\n|/\*(?s:.*?)\*/)*(?:(select|values|table|with|from)|show|desc|describe|explain)\b", re.I
+)
+_WRITING_PLAN = re.compile(
+    r"== Physical Plan ==\s+(Execute|Union\s+:- Execute|\w*(Append|Overwrite|Write|Replace))"
+)
 _SECRETS = re.compile(r"(token|password)=[^;\s]+", re.IGNORECASE)
 
 
@@ -56,10 +64,70 @@ class SparkEngine(Engine):
             frame = self._spark.sql(sql)
             return Result(frame.columns, frame.collect())
 
+    def run_callers_sql(self, sql: str, read_only: bool) -> Result:
+        if read_only:
+            opening = _READS.match(sql)
+            # WITH and FROM may lead to an INSERT.
+            if not opening or (opening[2] and _WRITING_PLAN.search(self.fetch(f"explain {sql}")[0][0])):
+                raise read_only_refusal()
+        return self.fetch(sql)
+
+    def _see_latest(self) -> None:
+        """A session caches each table's list of files, and would miss, or write over, another's rows."""
+        for name, kind in self.relations().items():
+            if kind == "table" or name in ("ratings", "items", "events"):
+                with suppress(DatabaseError):  # It may be going, or be a link whose table has gone.
+                    self.execute(f"refresh table {self.qualified(name)}")
+
+    def begin_reading(self) -> None:
+        self._see_latest()
+        if any(name.endswith(_PENDING) for name in self.relations()):
+            raise StateError(
+                f"A table in {self.schema} is being rewritten. Try again; if that command was killed, "
+                "run `sqlrec migrate` to finish its work."
+            )
+
+    def find_table(self, parts: list[str]) -> list[str] | None:
+        if found := super().find_table(parts):
+            self.execute(f"refresh table {self.dialect.quote(*found)}")
+        return found
+
+    def inside_views(self, name: str, changes: bool = False) -> str:
+        """By its folder, a table's files are listed for each query, so that no reader's cache goes stale."""
+        table = self.qualified(name)
+        described = (
+            {row[0]: row[1] for row in self.fetch(f"describe table extended {table}")} if changes else {}
+        )
+        if described.get("Provider") != "parquet":
+            return table
+        with _explained():
+            if not self._spark.table(table).inputFiles():  # With no file, a folder has no columns.
+                self.execute(f"insert into {table} select * from {table} where false")
+        return f"parquet.{self.dialect.quote(described['Location'])}"
+
+    def rename_table(self, table: str, new_name: Sequence[str]) -> None:
+        self.execute(f"alter table {table} rename to {self.dialect.quote(*new_name)}")
+
+    def retype_columns(self, table: str, conversions: Mapping[str, tuple[str, str]]) -> None:
+        quoted = {name: self.dialect.quote(name) for name in self.columns(table)}
+        values = (
+            f"{conversions[name][1]} as {each}" if name in conversions else each
+            for name, each in quoted.items()
+        )
+        self._rewrite(table, f"select {', '.join(values)} from {table}")
+
     def arrays(self, sql: str) -> Mapping[str, Any]:
         with _explained():
             table = self._spark.sql(sql).toArrow()
         return {name: table[name].to_numpy() for name in table.column_names}
+
+    def batches(self, table: str, size: int) -> Iterator[Result]:
+        with _explained():
+            frame = self._spark.table(table)
+            rows = frame.toLocalIterator()
+            yield Result(frame.columns, list(islice(rows, size)))
+            while batch := list(islice(rows, size)):
+                yield Result(frame.columns, batch)
 
     def columns(self, relation: str) -> dict[str, str]:
         with _explained():
@@ -106,29 +174,49 @@ class SparkEngine(Engine):
         with _explained():
             self._hold(table, self._frames[table].union(self._checkpoint(select)))
 
+    def measure_scratch(self, table: str) -> None:
+        """A checkpoint keeps its query's estimated size, and repeated joins multiply those without end."""
+        with _explained():  # Coalescing drops any order by columns that are gone, which caching trips on.
+            self._hold(table, self._frames[table].coalesce(_MOST_PARTITIONS))
+        self.execute(f"cache table {table}")
+
     def upload(self, rows: "DuckDBPyRelation") -> str:
-        kinds = (
-            self.dialect.translate(str(kind).lower()).replace("varchar", "string") for kind in rows.types
+        # Times travel as text: Spark would pass them through the session's zone, which skips an hour in
+        # spring.
+        kinds = [str(kind).lower().replace("varchar", "string") for kind in rows.types]
+        sent = [kind.replace("timestamp", "string") for kind in kinds]
+        table = rows.select(", ".join(f"cast(#{n} as {kind}) as c{n}" for n, kind in enumerate(sent, 1)))
+        columns = (
+            f"cast(c{n} as {self.dialect.type(kind)}) as {self.dialect.quote(name)}"
+            for n, (name, kind) in enumerate(zip(rows.columns, kinds, strict=True), 1)
         )
-        schema = ", ".join(map("{} {}".format, map(self.dialect.quote, rows.columns), kinds))
         with _explained():
-            return self._hold(
-                self._new_scratch_name(), self._spark.createDataFrame(rows.to_arrow_table(), schema)
-            )
+            schema = ", ".join(f"c{n} {kind}" for n, kind in enumerate(sent, 1))
+            frame = self._spark.createDataFrame(table.to_arrow_table(), schema)
+            return self._hold(self._new_scratch_name(), frame.selectExpr(*columns))
 
     def _drop_scratch(self, table: str) -> None:
         self._frames.pop(table, None)
         self.drop("view", table)
 
     def replace_rows(self, table: str, select: str | None, matching: tuple[str, str] | None = None) -> None:
+        self._rewrite(table, self.rows_after_replacing(table, select, matching))
+
+    def _rewrite(self, table: str, select: str) -> None:
         """Parquet has no DELETE. Write the whole new table aside first, so that it outlives a failure."""
         draft, pending = (f"{table.removesuffix('`')}{stage}`" for stage in (_DRAFT, _PENDING))
-        self.create_table(draft, self.rows_after_replacing(table, select, matching))
+        self.create_table(draft, select)
         self.execute(f"alter table {draft} rename to {pending}")
         self._overwrite_from(pending)
 
     def _overwrite_from(self, pending: str) -> None:
-        self.execute(f"insert overwrite {pending.removesuffix(_PENDING + '`')}` select * from {pending}")
+        table = f"{pending.removesuffix(_PENDING + '`')}`"
+        self.execute(f"refresh table {pending}")
+        with suppress(DatabaseError):  # A kill may have fallen between the two statements below.
+            if self.columns(table) != self.columns(pending):
+                self.drop("table", table)
+        self.execute(f"create table if not exists {table} like {pending}")
+        self.execute(f"insert overwrite {table} select * from {pending}")
         self.drop("table", pending)
 
     def _finish_interrupted_writes(self) -> None:
@@ -150,6 +238,7 @@ class SparkEngine(Engine):
             raise
         try:
             self._finish_interrupted_writes()
+            self._see_latest()
             yield
         finally:
             with suppress(DatabaseError):

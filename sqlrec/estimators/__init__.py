@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Fitted:
+    estimator: str
     values: dict[str, float]
     history: list[dict[str, float]] = field(default_factory=list)
     converged: bool = True

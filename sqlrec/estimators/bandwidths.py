@@ -1,13 +1,9 @@
-"""Cross-validated EM for the relevance models' two bandwidths. The E step is the caller's."""
+"""The M step of cross-validated EM for the relevance models' two bandwidths. The E step is `em_pass.sql`."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Collection, Mapping
 
-from sqlrec.estimators import Estimate
-
-# At the squared bandwidths by side: the mean expected squared distance by side (`user_d2`, `item_d2`)
-# and the mean log of the average kernel (`log_kernel`), or None for each where no rating has a pool.
-EStep = Callable[[Mapping[str, float]], Mapping[str, float | None]]
+from sqlrec.estimators import Fitted
 
 MAX_PASSES = 50
 _TOLERANCE = 1e-6
@@ -15,21 +11,21 @@ _TOLERANCE = 1e-6
 _NARROWEST = 1e-9
 
 
-def fit_bandwidths(e_step: EStep, dimensions: Mapping[str, int], given: Mapping[str, float]) -> Estimate:
-    h2 = dict.fromkeys(dimensions, 1.0) | dict(given)
-    history: list[dict[str, float]] = []
-    while len(history) < MAX_PASSES:
-        expected = {name: value for name, value in e_step(h2).items() if value is not None}
-        if not expected:
-            break
-        log_volume = sum(size / 2 * math.log(2 * math.pi * h2[side]) for side, size in dimensions.items())
-        history.append(_named(h2) | {"log_likelihood": expected["log_kernel"] - log_volume})
-        previous = h2
-        h2 = {side: max(expected[f"{side}_d2"] / size, _NARROWEST) for side, size in dimensions.items()}
-        h2 |= given
-        if all(abs(h2[side] - previous[side]) < _TOLERANCE for side in h2):
-            return Estimate(_named(h2), history)
-    return Estimate(_named(h2), history, converged=False)
+def m_step(
+    expected: Mapping[str, float],
+    h2: Mapping[str, float],
+    dimensions: Mapping[str, int],
+    fixed: Collection[str],
+) -> Fitted:
+    """`expected` has each side's mean squared distance, and the mean log of the average kernel."""
+    log_volume = sum(size / 2 * math.log(2 * math.pi * h2[side]) for side, size in dimensions.items())
+    new = {
+        side: h2[side] if side in fixed else max(expected[f"{side}_d2"] / size, _NARROWEST)
+        for side, size in dimensions.items()
+    }
+    converged = all(abs(new[side] - h2[side]) < _TOLERANCE for side in h2)
+    reached = _named(h2) | {"log_likelihood": expected["log_kernel"] - log_volume}
+    return Fitted("em", _named(new) | {"converged": converged}, [reached], converged)
 
 
 def _named(h2: Mapping[str, float]) -> dict[str, float]:

@@ -1,5 +1,8 @@
 """EASE's closed form (Steck, 2019), in the memory of one matrix."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import lapack
@@ -27,11 +30,29 @@ def ease_weights(
         np.fill_diagonal(weights[:, rows], 0)
         sizes = np.abs(weights).round(12)
         last_kept = max(size - keep, 0)
-        # Weights that tie with the last one kept are all kept, up to `keep`, the earlier column first.
         least = np.partition(sizes, last_kept, axis=1)[:, last_kept, None]
-        tied = sizes == least
-        room = keep - (sizes > least).sum(axis=1, keepdims=True)
-        row, column = np.nonzero(((sizes > least) | (tied & (tied.cumsum(axis=1) <= room))) & (sizes > 0))
+        row, column = np.nonzero((sizes >= least) & (sizes > 0))
+        # Of weights that tie with the last one kept, the earlier columns stay.
+        order = np.lexsort((-sizes[row, column], row))
+        kept = np.sort(order[np.arange(len(row)) - np.searchsorted(row, row) < keep])
+        row, column = row[kept], column[kept]
         found.append((row + first, column, weights[row, column]))
     row, column, weight = map(np.concatenate, zip(*found, strict=True))
     return row, column, weight
+
+
+class EaseSolver:
+    """Gathers the most-rated items' counts of shared raters: the one matrix that the driver holds."""
+
+    def __init__(self, items: Mapping[str, Any], regulariser: float, keep: int) -> None:
+        self._keys = items["item_key"].astype("int32")
+        self._gram = np.diag(items["n"].astype(float))
+        self._regulariser, self._keep = regulariser, keep
+
+    def add(self, rows: Mapping[str, Any]) -> None:
+        self._gram[rows["row_index"].astype(int), rows["column_index"].astype(int)] = rows["overlap"]
+
+    def solve(self) -> dict[str, Any]:
+        rows, columns, weights = ease_weights(self._gram, self._regulariser, self._keep)
+        del self._gram
+        return {"via_item_key": self._keys[rows], "item_key": self._keys[columns], "weight": weights}

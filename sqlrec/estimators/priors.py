@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import betaln, digamma, polygamma
 
-from sqlrec.estimators import Estimate
+from sqlrec.estimators import Fitted
 
 Array = NDArray[np.float64]
 # At (alpha, beta): the mean log-likelihood, its gradient and its Hessian.
@@ -18,7 +18,7 @@ _TOLERANCE = 1e-10
 _SMALLEST, _LARGEST = 1e-5, 1e6
 
 
-def fit_beta(overlap: Array, concordant: Array, pairs: Array) -> Estimate:
+def fit_beta(overlap: Array, concordant: Array, pairs: Array) -> Fitted:
     """Fit a Beta to the ratios. As in the authors' code, 0 is read as 0.001 and 1 as 0.999."""
     ratio = np.select([concordant == 0, concordant == overlap], [0.001, 0.999], concordant / overlap)
     mean_logs = np.average(np.log([ratio, 1 - ratio]), weights=pairs, axis=1)
@@ -30,10 +30,10 @@ def fit_beta(overlap: Array, concordant: Array, pairs: Array) -> Estimate:
             polygamma(1, shape.sum()) - np.diag(polygamma(1, shape)),
         )
 
-    return _maximise(likelihood, np.average(ratio, weights=pairs))
+    return _maximise("beta", likelihood, np.average(ratio, weights=pairs))
 
 
-def fit_beta_binomial(overlap: Array, concordant: Array, pairs: Array) -> Estimate:
+def fit_beta_binomial(overlap: Array, concordant: Array, pairs: Array) -> Fitted:
     """Fit the counts themselves, so that a small overlap weighs as little as it should."""
     share = pairs / pairs.sum()
     counts = np.array([concordant, overlap - concordant])
@@ -49,11 +49,11 @@ def fit_beta_binomial(overlap: Array, concordant: Array, pairs: Array) -> Estima
         )
 
     if overlap.max() < 2:  # Single trials tell the prior's mean, but nothing of its width.
-        return Estimate({"alpha": 1.0, "beta": 1.0}, converged=False)
-    return _maximise(likelihood, (concordant @ share) / (overlap @ share))
+        return Fitted("beta-binomial", {"alpha": 1.0, "beta": 1.0}, converged=False)
+    return _maximise("beta-binomial", likelihood, (concordant @ share) / (overlap @ share))
 
 
-def _maximise(likelihood: Likelihood, mean_ratio: float) -> Estimate:
+def _maximise(name: str, likelihood: Likelihood, mean_ratio: float) -> Fitted:
     """Newton's method in the logarithms, which keeps the shape positive; a step that loses is halved."""
     shape = np.array([mean_ratio, 1 - mean_ratio]).clip(0.01) * 10
     history = []
@@ -71,9 +71,9 @@ def _maximise(likelihood: Likelihood, mean_ratio: float) -> Estimate:
             history.append(
                 {"alpha": alpha, "beta": beta, "log_likelihood": likelihood(shape * np.exp(step))[0]}
             )
-            return Estimate({"alpha": alpha, "beta": beta}, history)
+            return Fitted(name, {"alpha": alpha, "beta": beta}, history)
         step /= max(1.0, np.abs(step).max())
         while likelihood(shape * np.exp(step))[0] < value - 1e-13:
             step /= 2
         shape = shape * np.exp(step)
-    return Estimate({"alpha": 1.0, "beta": 1.0}, history, converged=False)
+    return Fitted(name, {"alpha": 1.0, "beta": 1.0}, history, converged=False)

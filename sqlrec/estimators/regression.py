@@ -1,37 +1,39 @@
-"""Least squares from sums of products, and the baseline's regularisers from sums of squares."""
+"""Least squares on a bounded sample, and the baseline's regularisers from sums of squares."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import nnls
 
-# Sums of products by the names of two variables; the one to be predicted is `target`.
-Moments = Mapping[tuple[str, str], float]
+Sample = Sequence[Sequence[float]]  # Its last column is the one to be predicted.
 
 # How far a mixing weight is expected to lie from its starting value.
 _PRIOR_DEVIATION = 0.3
 _REGULARISER_RANGE = (1.0, 25.0)
 
 
-def _normal_equations(moments: Moments, names: Iterable[str]) -> tuple[NDArray[np.float64], ...]:
-    gram = np.array([[moments[one, another] for another in names] for one in names])
-    return gram, np.array([moments[name, "target"] for name in names])
-
-
-def ridge_towards(start: Mapping[str, float], moments: Moments, rows: int) -> dict[str, float]:
+def ridge_towards(start: Sequence[float], sample: Sample) -> list[float]:
     """Least squares with a prior at `start`, which few rows hardly move and many outweigh."""
-    gram, target = _normal_equations(moments, start)
-    pull = max(moments["target", "target"] / rows, 1e-12) / _PRIOR_DEVIATION**2
-    weights = np.linalg.solve(gram + pull * np.eye(len(start)), target + pull * np.array([*start.values()]))
-    return dict(zip(start, weights, strict=True))
+    table = np.array(sample, dtype=float)
+    design, target = table[:, :-1], table[:, -1]
+    pull = max(np.mean(target**2), 1e-12) / _PRIOR_DEVIATION**2
+    return list(
+        np.linalg.solve(
+            design.T @ design + pull * np.eye(len(start)), design.T @ target + pull * np.array(start)
+        )
+    )
 
 
-def non_negative(names: Sequence[str], moments: Moments) -> dict[str, float]:
-    gram, target = _normal_equations(moments, names)
+def margins(sample: Sample, coverage: float) -> list[float]:
+    """A non-negative regression of the error's size, stretched until that share of the errors is inside."""
+    table = np.array(sample, dtype=float)
+    design, errors = table[:, :-1], table[:, -1]
+    gram = design.T @ design
     # The slight ridge makes the answer unique where two variables move together.
-    root = np.linalg.cholesky(gram + 1e-5 * np.trace(gram) * np.eye(len(names)))
-    return dict(zip(names, nnls(root.T, np.linalg.solve(root, target))[0], strict=True))
+    root = np.linalg.cholesky(gram + 1e-5 * np.trace(gram) * np.eye(len(gram)))
+    shape = nnls(root.T, np.linalg.solve(root, design.T @ errors))[0]
+    shape[0] += 1e-6  # No margin may be 0: errors are measured in margins.
+    return list(shape * np.quantile(errors / (design @ shape), coverage))
 
 
 def regulariser(

@@ -4,11 +4,15 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from sqlrec.compiler import Scope
 from sqlrec.engines import Engine
-from sqlrec.evaluation.trials import Outcome, evaluation_scope
+from sqlrec.evaluation import by_time
+from sqlrec.evaluation.trials import Outcome
 
 USUAL_METHODS = ("baseline", "ebcr", "unified", "blend")
 MEASURES = ("mae", "rmse", "ndcg")
+USUAL_RANKERS = ("popular", "trending", "again", "ease", "next")
+_OF_EVENTS = ("new_ndcg", "repeat_ndcg", "catalogue_coverage", "seconds")
 _ALSO_SHOWN = ("popular_ndcg", "neighbour_share", "catalogue_coverage", "seconds")
 
 
@@ -42,10 +46,29 @@ def compared(engine: Engine, outcomes: Sequence[Outcome]) -> list[dict[str, Any]
     return rows
 
 
-def _paired(engine: Engine, outcome: Outcome, best: Outcome, measure: str) -> tuple[float | None, float]:
+def compared_by_time(engine: Engine, outcomes: Sequence[by_time.Outcome]) -> list[dict[str, Any]]:
+    measured = [(outcome, outcome.figures(engine)) for outcome in outcomes]
+    rows = []
+    for outcome, figures in measured:
+        rivals = (rival for rival in measured if rival[0].users == outcome.users)
+        best, best_figures = min(rivals, key=lambda rival: loss(rival[1], "ndcg"))
+        gap = None if best is outcome or figures["ndcg"] is None else figures["ndcg"] - best_figures["ndcg"]
+        error, p = (None, None) if gap is None else _paired(engine, outcome, best, "ndcg")
+        row = {"method": outcome.method.written(), "users": outcome.users, "ndcg": figures["ndcg"]}
+        rows.append(
+            row
+            | {"ndcg_gap": gap, "ndcg_gap_se": error, "ndcg_p": p}
+            | {name: figures[name] for name in _OF_EVENTS}
+        )
+    return rows
+
+
+def _paired(
+    engine: Engine, outcome: Outcome | by_time.Outcome, best: Outcome | by_time.Outcome, measure: str
+) -> tuple[float | None, float]:
     """The standard error of the difference, and the two-sided p-value of Wilcoxon's test."""
-    scope = (
-        evaluation_scope(engine).bind(marks=outcome.marks, best_marks=best.marks).with_values(measure=measure)
+    scope = Scope(engine.dialect).with_values(measure=measure)
+    [found] = engine.fetch(
+        scope.select("paired_test", own_metrics=outcome.metrics, best_metrics=best.metrics)
     )
-    z = engine.fetch(scope.select("signed_ranks"))[0].z or 0
-    return engine.fetch(scope.select("difference_error"))[0].standard_error, math.erfc(abs(z) / math.sqrt(2))
+    return found.standard_error, math.erfc(abs(found.z or 0) / math.sqrt(2))

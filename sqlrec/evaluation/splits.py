@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
+from sqlrec.compiler import Scope, Subquery
 from sqlrec.engines import Engine
 from sqlrec.errors import InputError, SettingsError, StateError
 from sqlrec.evaluation.plan import DEFAULT_FOLDS, Plan
-from sqlrec.ingest.columns import BIGINT_ID
-from sqlrec.pipeline.draws import share_of_draws
-from sqlrec.pipeline.scope import Scope
-from sqlrec.storage.source import id_types
+from sqlrec.execution.draws import share_of_draws
+from sqlrec.result import Result
+from sqlrec.spellings import BIGINT_ID
+from sqlrec.storage.migrate import SUPERSEDED
 
 
 @dataclass(frozen=True)
@@ -32,40 +34,46 @@ def splits_of(engine: Engine, ratings: str, plan: Plan, purpose: str = "test") -
     """One function for each split, which makes its scratch tables. Each `purpose` draws differently."""
     if not engine.count(ratings):
         raise StateError("There are no ratings to evaluate on. Add some with `sqlrec load` or `sqlrec link`.")
-    scope = Scope.common(engine.dialect).using("8_evaluation").bind(evaluated=ratings)
-    scope = scope.with_values(item_ratings_below=plan.item_ratings_below)
+    scope = (
+        Scope(engine.dialect)
+        .bind(evaluated=ratings)
+        .with_values(item_ratings_below=plan.item_ratings_below or 0)
+    )
     if plan.test is not None:
-        scope = scope.bind(test_file=_uploaded(engine, ratings, plan))
-        cuts = [scope.alias(marked="file_marked", hidden="file_hidden")]
+        cuts = [scope.bind(test_file=_uploaded(engine, ratings, plan)).with_values(split="file")]
     elif plan.after is not None:
-        cuts = [scope.alias(marked="time_marked").with_values(after=plan.cut_time())]
+        none = Subquery(f"select '' as user_id, '' as item_id, rating, rated_at from {ratings} where false")
+        superseded = engine.qualified(SUPERSEDED) if SUPERSEDED in engine.relations() else none
+        scope = scope.bind(ratings=engine.qualified("ratings"), sqlrec_superseded=superseded)
+        cuts = [scope.with_values(split="after", after=plan.cut_time())]
     elif plan.given is not None:
         cuts = [
-            scope.alias(marked="user_marked").with_values(train_users=_train_users(engine, ratings, plan))
+            scope.with_values(
+                split="users", train_users=plan.train_users or totals_of(engine, ratings)[0].users // 2
+            )
         ]
     else:
         folds = plan.folds or DEFAULT_FOLDS
-        bounds = [share_of_draws(fold / folds) for fold in range(folds + 1)]
-        scope = scope.alias(marked="fold_marked")
-        cuts = [
-            scope.with_values(fold_start=bounds[fold], fold_end=bounds[fold + 1]) for fold in range(folds)
-        ]
+        bounds = pairwise(share_of_draws(fold / folds) for fold in range(folds + 1))
+        cuts = [scope.with_values(split="folds", fold_start=start, fold_end=end) for start, end in bounds]
     salted = (cut.with_values(salt=f"{purpose} {seed}:") for seed in plan.seeds() for cut in cuts)
     return [partial(_split, engine, cut, plan) for cut in salted]
 
 
-def _split(engine: Engine, scope: Scope, plan: Plan) -> Split:
-    def table(name: str, scope: Scope) -> str:
-        made = engine.scratch(scope.select(name))
-        engine.prepare_scratch(made)
-        return made
+def totals_of(engine: Engine, ratings: str) -> Result:
+    return engine.fetch(Scope(engine.dialect).select("rating_totals", current_ratings=ratings))
 
-    training = table("thinned" if plan.item_ratings_below else "shown", scope)
-    if plan.given is None:
-        exams = [Exam(table("hidden", scope))]
-    else:
-        revealing = {n: scope.alias(marked="given_marked").with_values(given=n) for n in plan.given_counts()}
-        exams = [Exam(table("hidden", each), n, table("shown", each)) for n, each in revealing.items()]
+
+def _split(engine: Engine, scope: Scope, plan: Plan) -> Split:
+    training = engine.prepared(scope.select("training_part"))
+    exams = [] if plan.given is not None else [Exam(engine.prepared(scope.select("test_part")))]
+    for n in [] if exams else plan.given_counts():
+        given = scope.with_values(split="given", given=n, item_ratings_below=0)
+        exams.append(
+            Exam(
+                engine.prepared(given.select("test_part")), n, engine.prepared(given.select("training_part"))
+            )
+        )
     for part, rows in [("train on", training), *(("test on", exam.hidden) for exam in exams)]:
         if not engine.count(rows):
             advice = "Use fewer --folds, or more ratings."
@@ -79,21 +87,17 @@ def _split(engine: Engine, scope: Scope, plan: Plan) -> Split:
     return Split(training, exams)
 
 
-def _train_users(engine: Engine, ratings: str, plan: Plan) -> int:
-    totals = Scope.common(engine.dialect).bind(training=ratings).select("totals")
-    return plan.train_users or int(engine.fetch(totals)[0].users) // 2
-
-
 def _uploaded(engine: Engine, ratings: str, plan: Plan) -> str:
     from sqlrec.ingest.ratings import Form, read_ratings
     from sqlrec.ingest.reader import Reader
+    from sqlrec.storage.ids import id_forms
 
-    totals = engine.fetch(Scope.common(engine.dialect).bind(training=ratings).select("totals"))[0]
-    form = Form({}, implicit=totals.low == totals.high == 1)
+    totals = totals_of(engine, ratings)[0]
+    form = Form({}, implicit=totals.low == totals.high == 1, stored_ids=id_forms(engine))
     columns = (
         # Ids match as text, so 007 must become 7 where the stored ones are integers.
-        f"if({name} similar to '{BIGINT_ID}', {name}::bigint::varchar, {name})" if "int" in kind else name
-        for name, kind in zip(("user_id", "item_id"), id_types(engine), strict=True)
+        f"if({name} similar to '{BIGINT_ID}', {name}::bigint::varchar, {name})" if ids.integer else name
+        for name, ids in zip(("user_id", "item_id"), form.stored_ids.values(), strict=True)
     )
     with Reader() as reader:
         try:

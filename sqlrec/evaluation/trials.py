@@ -1,4 +1,4 @@
-"""Fits methods on each split, and marks their predictions and lists."""
+"""Fits methods on each split, and measures their predictions and lists."""
 
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -6,17 +6,18 @@ from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any
 
+from sqlrec.compiler import Scope, Subquery
 from sqlrec.engines import Engine
 from sqlrec.evaluation.plan import Plan
 from sqlrec.evaluation.splits import Exam, Split
+from sqlrec.execution.blocks import LAST_KEY
+from sqlrec.execution.build import Build
+from sqlrec.execution.lists import list_places
+from sqlrec.execution.predictions import predicted
 from sqlrec.messages import each_note_once, inform, note
-from sqlrec.methods import Method
-from sqlrec.methods.model import Model, run_steps
-from sqlrec.methods.rankers import liked_rating
-from sqlrec.pipeline.build import LAST_KEY, Build
-from sqlrec.pipeline.lists import listing, top_lists
-from sqlrec.pipeline.scope import Scope, Source
-from sqlrec.storage.source import read_source
+from sqlrec.models import Method
+from sqlrec.models.model import Model, scope_of
+from sqlrec.storage.fits import data_tables, literal_rows
 
 # Is shown each scope in which `errors` are one method's errors on one split.
 Inspect = Callable[[Scope], None]
@@ -24,6 +25,10 @@ Inspect = Callable[[Scope], None]
 # Ranking by prediction predicts every item, which reads about all the ratings for each user.
 _RANKING_WORK = 1e8
 _FEWEST_RANKED_USERS = 200
+_METRICS = (
+    "pairs absolute_error squared_error from_neighbours inside ndcg recall hit_share "
+    "popular_ndcg popular_recall popular_hit_share"
+).split()
 
 
 @dataclass
@@ -32,12 +37,12 @@ class Outcome:
 
     method: Method
     given: int | None
-    marks: str  # A scratch table of `user_marks`.
+    metrics: str  # A scratch table of `user_metrics`.
     coverages: list[float] = field(default_factory=list)
     seconds: list[float] = field(default_factory=list)
 
     def figures(self, engine: Engine) -> dict[str, Any]:
-        [figures] = engine.fetch(evaluation_scope(engine).bind(marks=self.marks).select("figures")).to_dicts()
+        [figures] = engine.fetch(Scope(engine.dialect).select("figures", own_metrics=self.metrics)).to_dicts()
         return {
             **({"given": self.given} if self.given else {}),
             **figures,
@@ -46,23 +51,26 @@ class Outcome:
         }
 
 
-def evaluation_scope(engine: Engine) -> Scope:
-    return Scope.common(engine.dialect).using("8_evaluation")
-
-
 def _fit_trial(engine: Engine, method: Method, training: str) -> Model:
-    build = Build(engine, Scope.common(engine.dialect).bind(training=training), method.values)
-    run_steps(build, method, read_source(engine).scale)
-    return Model(engine, method, build.parameters, {**build.tables, "ratings": training})
+    data = {**data_tables(engine), "ratings": training}
+    if method.reads_events:  # They might give the hidden pairs away.
+        data["events"] = Subquery(f"select * from {Scope(engine.dialect, data).read('events')} where false")
+    fixed = {"store_top": 0, "stores_companions": False, "exclusions": method.facts.get("exclusions", ())}
+    build = Build(engine, scope_of(engine.dialect, data, fixed).bind(current_ratings=training), method)
+    method.fit(build)
+    return Model(engine, method, build.parameters, {**build.tables, **data})
 
 
 def _errors_of(models: Sequence[Model], hidden: str) -> list[Scope]:
     """For each of some models on the same tables, a scope in which `errors` are its errors."""
-    batch = models[0].batch(hidden)
-    scopes = batch.predictions(
-        models[0].method.predicting, [batch.adopt(model.answering()) for model in models]
-    )
-    return [scope.using("8_evaluation").bind(hidden=hidden) for scope in scopes]
+    batch = models[0].batch(hidden, for_lists=False)
+    scopes = [
+        batch.scope.bind(test_part=hidden).with_values(
+            **model.values | {"in_batch": True, "by_events": False}
+        )
+        for model in models
+    ]
+    return predicted(batch, scopes)
 
 
 def run_trials(
@@ -74,7 +82,9 @@ def run_trials(
     inspect: Inspect = lambda errors: None,
 ) -> list[Outcome]:
     """With `share`, settings that need the same fit get one between them, and split its time evenly."""
-    nothing = evaluation_scope(engine).select("no_marks")
+    nothing = literal_rows(
+        engine.dialect, {"split": "int", "user_id": "string"} | dict.fromkeys(_METRICS, "double"), []
+    )
     outcomes = {
         given: [Outcome(method, given, engine.scratch(nothing)) for method in methods]
         for given in ([None] if plan.given is None else plan.given_counts())
@@ -84,7 +94,9 @@ def run_trials(
         for number, make_split in enumerate(splits):
             with engine.scratch_space():
                 split = make_split()
-                examiner = _Examiner(engine, plan, number, _ranks_by_prediction(methods), inspect)
+                examiner = _Examiner(
+                    engine, plan, number, any(each.ranker() == "prediction" for each in methods), inspect
+                )
                 for group in groups:
                     inform(f"Split {number + 1} of {len(splits)}: {methods[group[0]].written()}")
                     with engine.scratch_space():
@@ -109,12 +121,6 @@ def _sharing(methods: Sequence[Method]) -> list[list[int]]:
     return groups
 
 
-def _ranks_by_prediction(methods: Sequence[Method]) -> bool:
-    return any(
-        (each.default_ranker if each.ranker == "auto" else each.ranker) == "prediction" for each in methods
-    )
-
-
 @dataclass(frozen=True)
 class _Examiner:
     engine: Engine
@@ -136,40 +142,37 @@ class _Examiner:
             for outcome, model, scope in zip(sitting, models, scopes, strict=True):
                 self.inspect(scope)
                 with self.engine.scratch_space():
-                    scope = scope.bind(**self._list_marks(model, exam, outcome)).with_values(
-                        split=self.split_number
-                    )
-                    self.engine.extend_scratch(outcome.marks, scope.select("user_marks"))
+                    scope = self._with_lists(scope, model, outcome) if self.plan.n else scope
+                    scope = scope.with_values(n=self.plan.n, split_number=self.split_number)
+                    self.engine.extend_scratch(outcome.metrics, scope.select("user_metrics"))
                 outcome.seconds.append(seconds)
 
     def _with_newcomers(self, model: Model, exam: Exam) -> Model:
         if not exam.revealed:
             return model
         model = model.with_tables(ratings=exam.revealed)
-        newcomers = self.engine.scratch(model.scope().using("2_profiles/refresh").select("newcomers"))
-        return model.patched(newcomers, model.patches(newcomers))
+        # With no earlier ratings to compare with, exactly those who reveal some have changed.
+        changed = model.scope().narrowed("normalised_ratings", "false").select("changed_users")
+        return model.patched(model.refreshing(self.engine.prepared(changed)))
 
-    def _list_marks(self, model: Model, exam: Exam, outcome: Outcome) -> dict[str, Source]:
-        scope = model.scope().using("8_evaluation").bind(hidden=exam.hidden)
-        if not self.plan.n:
-            return dict.fromkeys(("own_marks", "popular_marks"), scope.subquery("no_list_marks"))
-        affordable = max(int(_RANKING_WORK / scope.values["ratings"]), _FEWEST_RANKED_USERS)
+    def _with_lists(self, errors: Scope, model: Model, outcome: Outcome) -> Scope:
+        engine = self.engine
+        affordable = max(int(_RANKING_WORK / errors.values["ratings"]), _FEWEST_RANKED_USERS)
         most = self.plan.ranked_users or (affordable if self.lists_are_costly else LAST_KEY)
-        marking = {"liked": liked_rating(scope.values), "ranked_users": most}
-        users = self.engine.scratch(scope.with_values(**marking).select("ranked_users"))
-        batch, asked = model.batch(users), self.engine.count(users)
+        relevant = engine.prepared(errors.with_values(ranked_users=most).select("relevant_items"))
+        batch, asked = (
+            model.batch(relevant),
+            engine.count(f"(select distinct user_id from {relevant}) as users"),
+        )
         if asked == most and not self.plan.ranked_users:
-            note(f"Ranking by prediction is slow, so {most:,} users' lists are marked (--ranked-users).")
+            note(f"Ranking by prediction is slow, so {most:,} users' lists are measured (--ranked-users).")
         if asked > batch.size:
             note("Test users with no training ratings get no list, and score 0 in the ranking figures.")
 
-        scope = listing(batch.scope, self.plan.n)
-        listed = top_lists(batch, scope)
-        scope = scope.using("8_evaluation").with_values(**marking)
-        scope = scope.bind(hidden=exam.hidden, ranked_users=users, listed=listed)
-        scope = scope.bind(relevant=batch.scratch("relevant", scope))
-        outcome.coverages.append(self.engine.fetch(scope.select("catalogue_coverage"))[0].share)
-        return {
-            "own_marks": batch.scratch("list_marks", scope),
-            "popular_marks": batch.scratch("list_marks", scope.alias(listed="popular_places")),
-        }
+        scope = batch.scope.bind(relevant_items=relevant).with_values(n=self.plan.n)
+        lists = list_places(batch, scope)
+        outcome.coverages.append(
+            engine.count(f"(select distinct item_id from {lists}) as items") / scope.values["items"]
+        )
+        popular = batch.scratch("popular_places", errors.bind(relevant_items=relevant))
+        return errors.bind(relevant_items=relevant, list_places=lists, popular_places=popular)

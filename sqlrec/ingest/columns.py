@@ -1,80 +1,13 @@
 """Which column is which: by the caller's word, by the usual names, or by position."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlrec.errors import InputError
-from sqlrec.messages import inform
+from sqlrec.ingest.names import USUAL_NAMES, means_something_else, plain
+from sqlrec.messages import inform, note
 
 Given = Mapping[str, str | None]
-
-# An id that surely fits a bigint. Python and DuckDB both read this pattern.
-BIGINT_ID = r"[+-]?\d{1,18}"
-
-
-def _with_ids(words: str) -> list[str]:
-    return [word + suffix for suffix in ("id", "key", "no", "number", "code", "") for word in words.split()]
-
-
-# The likeliest name first, as `_plain` leaves it.
-_USUAL_NAMES = {
-    "user": [
-        *_with_ids("user customer member reviewer rater visitor client account person"),
-        "uid",
-        "username",
-    ],
-    "item": [
-        *_with_ids("item movie product book film article song track game business anime joke artist"),
-        *("isbn", "sku", "asin", "iid"),
-    ],
-    "rating": [
-        "rating",
-        "bookrating",
-        "movierating",
-        "userrating",
-        "ratings",
-        "stars",
-        "starrating",
-        "score",
-        "overall",
-        "rate",
-        "vote",
-        "grade",
-    ],
-    "time": [
-        "ratedat",
-        "timestamp",
-        "time",
-        "datetime",
-        "date",
-        "ratingdate",
-        "reviewdate",
-        "reviewedat",
-        "unixreviewtime",
-        "createdat",
-        "updatedat",
-        "eventtime",
-        "ts",
-        "when",
-    ],
-    "title": [
-        "title",
-        "booktitle",
-        "movietitle",
-        "itemtitle",
-        "producttitle",
-        "name",
-        "itemname",
-        "productname",
-        "moviename",
-        "label",
-    ],
-}
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold())
 
 
 @dataclass(frozen=True)
@@ -86,19 +19,21 @@ class Roles:
 
     def _names(self, role: str) -> list[str]:
         # A bare `id` is the item's only in a list of items; among ratings it numbers the rows.
-        return [*_USUAL_NAMES[role], "id"] if self.required == (role,) else _USUAL_NAMES[role]
+        if self.required != (role,):
+            return USUAL_NAMES[role]
+        return [*(name for name in USUAL_NAMES[role] if name not in ("stock", "page")), "id"]
 
     def recognised(self, header: Sequence[str], given: Given) -> dict[str, int]:
         """The roles that this row's cells name."""
-        plain, found = [_plain(cell) for cell in header], dict[str, int]()
+        cells, found = [plain(cell) for cell in header], dict[str, int]()
         for role in sorted(self.required + self.optional, key=lambda role: not given.get(role)):
             wanted = given.get(role)
             if wanted in header:
                 found[role] = header.index(wanted)
                 continue
-            for name in [_plain(wanted)] if wanted and not wanted.isdigit() else self._names(role):
-                if name and name in plain and plain.index(name) not in found.values():
-                    found[role] = plain.index(name)
+            for name in [plain(wanted)] if wanted and not wanted.isdigit() else self._names(role):
+                if name and name in cells and cells.index(name) not in found.values():
+                    found[role] = cells.index(name)
                     break
         return found
 
@@ -113,18 +48,29 @@ class Roles:
             elif wanted and role not in found:
                 raise InputError(f"{label} has no column {wanted!r} for --{role}. Its columns are: {listed}.")
         for role, place in found.items():
-            if not given.get(role) and [_plain(name) for name in header].count(_plain(header[place])) > 1:
+            if not given.get(role) and [plain(name) for name in header].count(plain(header[place])) > 1:
                 raise InputError(
                     f"{label} has two columns named {header[place]!r}. Choose one with --{role} NUMBER."
                 )
 
         missing = [role for role in self.required if role not in found]
+        if "basket" in found and missing == ["user"]:  # Baskets alone still say what goes together.
+            note(
+                f"{label}: no column holds users, so every row is anonymous. If one does, name it with "
+                f"--user."
+            )
+            missing = []
         if self.optional == ("title",) and "title" not in found:
             missing.append("title")
         unclaimed = [place for place, name in enumerate(header) if name and place not in found.values()]
         # A column after the titles is likelier a genre than an id.
         if len(missing) == len(unclaimed) == 1 and unclaimed[0] < found.get("title", len(header)):
-            found[missing.pop()] = unclaimed[0]
+            [role], name = missing, header[unclaimed[0]]
+            if not means_something_else(name, role):
+                found[missing.pop()] = unclaimed[0]
+                note(
+                    f"{label}: {name!r} is the only column left, so it is the {role}. --{role} names another."
+                )
         if lacking := [role for role in missing if role in self.required]:
             events = " For events with no rating, pass --implicit." if "rating" in lacking else ""
             raise InputError(
@@ -150,13 +96,15 @@ def position(wanted: str, role: str, width: int, label: str) -> int:
 def say_columns(label: str, header: Sequence[str] | None, found: Mapping[str, int]) -> None:
     taken = (
         f"{role} = {header[found[role]] if header else f'column {found[role] + 1}'}"
-        for role in _USUAL_NAMES
+        for role in USUAL_NAMES
         if role in found
     )
     inform(f"{label}: {', '.join(taken)}")
 
 
 RATINGS = Roles(("user", "item", "rating"), ("time",))
-EVENTS = Roles(("user", "item"), ("time",))
+IMPLICIT = Roles(("user", "item"), ("time",))
+EVENTS = Roles(("user", "item"), ("time", "kind", "quantity", "basket"))
+USERS = Roles(("user",))
 PAIRS = Roles(("user", "item"))
 ITEMS = Roles(("item",), ("title",))

@@ -3,14 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlrec.errors import InputError
 from sqlrec.ingest.columns import Given, Roles, position
+from sqlrec.ingest.names import day_column, untyped
 from sqlrec.ingest.sheets import Sheet
+from sqlrec.messages import note
 
 PANDAS_INDEX = "__index_level_0__"
 _NUMBER = re.compile(r"[-+\u2212]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_CLOCK = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AP]M)?", re.IGNORECASE)
 _TIME = re.compile(r"\d{5,}(\.\d+)?|\d+[-/. ]\w+[-/. ]\d+.*|[A-Z][a-z]+ \d+,? \d{4}.*")
 
 
@@ -20,6 +23,7 @@ class Layout:
     places: dict[str, int]
     width: int
     rows_above: int  # Filled rows before the data: titles and the header.
+    clock: int | None = None  # The place of a time of day that goes with the date.
 
 
 def is_number(cell: str) -> bool:
@@ -56,17 +60,36 @@ def find_layout(sheet: Sheet, roles: Roles, given: Given) -> Layout:
         for number, cells in enumerate(below, 1)
     ):
         header = ["", *header]
-    header = without_stand_ins(header)
-    return Layout(header, roles.in_header(header, given, sheet.label), len(header), at + 1)
+    header = list(map(untyped, without_stand_ins(header)))
+    places = roles.in_header(header, given, sheet.label)
+    return _with_day(sheet, Layout(header, places, len(header), at + 1), below, given)
+
+
+def _with_day(sheet: Sheet, layout: Layout, rows: Sequence[list[str]], given: Given) -> Layout:
+    """A `time` that is only the time of day belongs to the `date` beside it."""
+    clock, day = layout.places.get("time"), day_column(layout.header or [])
+    if clock is None or day is None or day == clock or given.get("time"):
+        return layout
+    cells = [row[clock] for row in rows if clock < len(row) and row[clock]]
+    if all(_CLOCK.fullmatch(cell) for cell in cells):
+        return replace(layout, places=layout.places | {"time": day}, clock=clock)
+    if all(cell.isdecimal() and len(cell) <= len("235959") for cell in cells):
+        note(
+            f"{sheet.label}: the time column holds only a time of day, as digits, so the date is used alone."
+        )
+        return replace(layout, places=layout.places | {"time": day})
+    return layout
 
 
 def _header_row(rows: Sequence[list[str]], roles: Roles, given: Given) -> int | None:
     named = [len(roles.recognised(cells, given)) for cells in rows]
     best = named.index(max(named))
-    full_of_data = [
-        sum(map(bool, cells)) >= len(rows[best]) > 2 and any(map(is_number, cells)) for cells in rows
-    ]
-    if named[best] >= 2 and not any(full_of_data[:best]):
+    full = [cells for cells in rows[:best] if sum(map(bool, cells)) >= len(rows[best])]
+    # Two cells may be a label and its value, as titles have them; a run of such rows is data.
+    under_data = (
+        any(is_number(cell) for cells in full for cell in cells) if len(rows[best]) > 2 else len(full) > 1
+    )
+    if named[best] >= 2 and not under_data:
         return best
     first = rows_of_title(rows)
     words, below = rows[first], rows[first + 1 :]
@@ -76,7 +99,17 @@ def _header_row(rows: Sequence[list[str]], roles: Roles, given: Given) -> int | 
         word and all(place < len(cells) and is_number(cells[place]) for cells in below)
         for place, word in enumerate(words)
     )
-    return first if named[first] or over_numbers else None
+    # Words with no digit, over ids that all have one.
+    over_codes = (
+        len(below) > 1
+        and not _has_digit("".join(words))
+        and all(_has_digit(cell) for cells in below for cell in cells[: len(roles.required)] if cell)
+    )
+    return first if named[first] or over_numbers or over_codes else None
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 def _by_position(sheet: Sheet, rows: Sequence[list[str]], roles: Roles, given: Given) -> Layout:
@@ -98,7 +131,7 @@ def _by_position(sheet: Sheet, rows: Sequence[list[str]], roles: Roles, given: G
 
     if rest and roles.optional == ("title",):
         places.setdefault("title", rest[0])
-    elif rest and roles.optional == ("time",) and "time" not in places:
+    elif rest and "time" in roles.optional and "time" not in places:
         times = [
             place
             for place in rest

@@ -5,40 +5,54 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from operator import itemgetter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 import duckdb
 
+from sqlrec.compiler import Scope
 from sqlrec.engines.dialects import DUCKDB
-from sqlrec.engines.duck import explained
+from sqlrec.engines.duck import explained, without_wildcards
 from sqlrec.errors import InputError, SettingsError
-from sqlrec.ingest.columns import BIGINT_ID, PAIRS, Given, Roles, say_columns
-from sqlrec.ingest.layout import PANDAS_INDEX, Layout, filled_width, find_layout
+from sqlrec.ingest.blocks import unblocked
+from sqlrec.ingest.cells import picked, read_in_bulk
+from sqlrec.ingest.columns import EVENTS, USERS, Given, Roles, say_columns
+from sqlrec.ingest.layout import PANDAS_INDEX, Layout, find_layout
 from sqlrec.ingest.sheets import Sheet, json_sheet, table_sheet, workbook_sheets
-from sqlrec.ingest.text import LONGEST_LINE, text_rows
-from sqlrec.messages import counted, inform
-from sqlrec.pipeline.scope import Scope
+from sqlrec.ingest.text import LONGEST_LINE, text_file
+from sqlrec.messages import counted, inform, note
 from sqlrec.result import Result
 
-LONGEST_ID = 1000
+# A day may be written 20240131, or carry the midnight that a spreadsheet gave it.
+JOIN_DAY_AND_CLOCK = r"""
+    update cells
+    set "time" = concat_ws(
+        ' ',
+        ltrim(regexp_replace(trim("time"), '^(\d{4})(\d\d)(\d\d)$|^(.*?)( 00:00:00)?$', '\1-\2-\3\4'), '-'),
+        clock
+    )
+    where trim("time") <> ''
+"""
 
 
 class Reader:
     def __init__(
-        self, encoding: str = "utf-8", separator: str | None = None, sheet: str | None = None
+        self,
+        encoding: str = "utf-8",
+        separator: str | None = None,
+        sheet: str | None = None,
+        limits: Mapping[str, Any] | None = None,
     ) -> None:
         self._encoding, self._sheet_name = encoding, sheet
         self._separator = {"\\t": "\t", "tab": "\t", "space": " "}.get(separator or "", separator)
         if separator and set(separator) & set('"\r\n'):
             raise SettingsError("--separator cannot be a quote or a line break.")
         self._folder = tempfile.TemporaryDirectory(prefix="sqlrec-")
-        self.local = duckdb.connect(config={"temp_directory": self._folder.name})
+        self.local = duckdb.connect(config={"temp_directory": self._folder.name, **(limits or {})})
         self.local.execute("set timezone = 'UTC'; set enable_progress_bar = false")
-        self.scope = Scope(DUCKDB).using("0_ingest").bind(cells="cells").with_values(longest_id=LONGEST_ID)
+        self.scope = Scope(DUCKDB).bind(cells="cells")
 
     def __enter__(self) -> Self:
         return self
@@ -67,15 +81,21 @@ class Reader:
             label, path = "standard input" if label == "-" else label, spool
         if suffix in (".parquet", ".pq"):
             try:
-                return table_sheet(label, self.local.read_parquet(_without_wildcards(path)))
+                return table_sheet(
+                    label, self.local.read_parquet(without_wildcards(path), hive_partitioning=False)
+                )
             except duckdb.Error as error:
                 raise InputError(f"{label} cannot be read as Parquet: {error}") from None
         if suffix in (".xlsx", ".xlsm", ".xls", ".ods"):
-            return self._worksheet(workbook_sheets(path, label), label, roles)
+            return self._worksheet(workbook_sheets(path, label, matrix), label, roles)
         if suffix in (".jsonl", ".ndjson", ".json"):
             return json_sheet(path, label, self._encoding)
+        fewest_cells = max(len(roles.required), 1 if roles is USERS else 2)
+        file = text_file(path, label, self._encoding, self._separator, fewest_cells)
+        if (len(roles.required) == 1 and roles is not EVENTS) or matrix:
+            return Sheet(label, file.rows(), is_text=True)
         return Sheet(
-            label, text_rows(path, label, self._encoding, self._separator, max(len(roles.required), 2))
+            label, file.rows() if roles is EVENTS else unblocked(file.rows()), is_text=True, file=file
         )
 
     def _frame(self, frame: Any) -> Sheet:
@@ -106,6 +126,21 @@ class Reader:
         """Fill `cells` with the line and one column for each name; a role that the sheet lacks is NULL."""
         layout = self.layout(sheet, roles, given)
         self.stage(sheet, layout, {name: layout.places.get(name) for name in names})
+        if layout.header is None and "item" in layout.places:
+            self.doubt_headers(sheet, layout)
+
+    def doubt_headers(self, sheet: Sheet, layout: Layout) -> None:
+        """Where ids are words, a header that we do not know looks like any other row."""
+        line, cells = sheet.head[layout.rows_above]
+        user, item = (cells[layout.places[role]] for role in ("user", "item"))
+        if any(map(str.isdigit, "".join(cells))):
+            return
+        others = 'select count(*) from cells where ("user" = $1) <> (item = $2)'
+        if not self.run(others, [user, item])[0][0]:
+            note(
+                f"{sheet.place(line)}: {user!r} and {item!r} are read as a user and an item. If that row is "
+                f"a header, load with --replace --user {user!r} --item {item!r}."
+            )
 
     def layout(self, sheet: Sheet, roles: Roles, given: Given) -> Layout:
         layout = find_layout(sheet, roles, given)
@@ -117,8 +152,13 @@ class Reader:
     def stage(
         self, sheet: Sheet, layout: Layout, places: dict[str, int | None], ragged: bool = False
     ) -> None:
+        if layout.clock is not None and "time" in places:
+            self.stage(sheet, replace(layout, clock=None), places | {"clock": layout.clock}, ragged)
+            self.run(JOIN_DAY_AND_CLOCK)
+            return
         if sheet.table is None:
-            self.stage_rows(list(places), _picked(sheet, layout, list(places.values()), ragged))
+            if not read_in_bulk(self.local, sheet, layout, places):
+                self.stage_rows(list(places), picked(sheet, layout, list(places.values()), ragged))
             return
         columns = (
             f"{'null::varchar' if place is None else f'c{place}'} as {name}" for name, place in places.items()
@@ -130,6 +170,14 @@ class Reader:
                 f"line, {', '.join(columns)}"
             ).create("cells")
 
+    def trim(self, *columns: str) -> None:
+        """Take the blanks off these columns of `cells`. Finding that there are none is far quicker."""
+        for column in map(DUCKDB.quote, columns):
+            ends = (
+                f"{end}({column}, {blank})" for end in ("prefix", "suffix") for blank in ("' '", "chr(9)")
+            )
+            self.run(f"update cells set {column} = trim({column}, e' \\t') where {' or '.join(ends)}")
+
     def stage_rows(self, names: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         path = Path(self._folder.name, "cells.csv")
         # A lone surrogate, which JSON can spell, is kept as its escape.
@@ -137,28 +185,14 @@ class Reader:
             csv.writer(file).writerows(rows)
         self.run(
             "create or replace table cells as select * from read_csv("
-            "?, columns = ?, auto_detect = false, header = false, new_line = '\\r\\n', max_line_size = ?)",
-            [str(path), {"line": "bigint", **dict.fromkeys(names, "varchar")}, LONGEST_LINE // 2],
+            "?, columns = ?, auto_detect = false, header = false, new_line = '\\r\\n', max_line_size = ?, "
+            "hive_partitioning = false)",
+            [
+                without_wildcards(path),
+                {"line": "bigint", **dict.fromkeys(names, "varchar")},
+                LONGEST_LINE // 2,
+            ],
         )
-
-    def require_ids(self, sheet: Sheet, role: str, integer: bool = False) -> None:
-        cells = f"(select line, {DUCKDB.quote(role)} as id from cells)"
-        for bad in self.run(self.scope.bind(ids=cells).with_values(integer=integer).select("first_bad_id")):
-            raise InputError(f"{sheet.place(bad.line)}: the {role} {bad.fault.format(id=bad.id)}.")
-
-    def pairs(self, source: Any, given: Given, integers: Sequence[bool]) -> duckdb.DuckDBPyRelation:
-        sheet = self.open(source, PAIRS)
-        self.stage_roles(sheet, PAIRS, given, PAIRS.required)
-        columns = ["line as position"]
-        for role, stored_as_integer in zip(PAIRS.required, integers, strict=True):
-            self.require_ids(sheet, role)
-            text = f"""trim("{role}", e' \\t')"""
-            whole = (
-                stored_as_integer
-                and self.run(f"select bool_and({text} similar to '{BIGINT_ID}') from cells")[0][0]
-            )
-            columns.append(f"cast({text} as {'bigint' if whole else 'varchar'}) as {role}_id")
-        return self.local.table("cells").select(", ".join(columns))
 
 
 def _with_index(frame: Any, matrix: bool) -> Any:
@@ -171,24 +205,3 @@ def _with_index(frame: Any, matrix: bool) -> Any:
     if matrix and frame.index.names == [None] and not frame.index.equals(pandas.RangeIndex(len(frame))):
         return frame.reset_index(names=PANDAS_INDEX)
     return frame
-
-
-def _picked(
-    sheet: Sheet, layout: Layout, places: Sequence[int | None], ragged: bool
-) -> Iterator[Sequence[object]]:
-    """The wanted cells of each data row. A row of another width may have slipped, so it is an error."""
-    width = layout.width
-    pick = itemgetter(-1, *(-2 if place is None else place for place in places))
-    for line, cells in islice(sheet.rows, layout.rows_above, None):
-        if len(cells) != width:
-            if filled_width(cells) > width or (len(cells) < width and not ragged):
-                raise InputError(
-                    f"{sheet.place(line)}: found {counted(filled_width(cells), 'value')} where {width} were "
-                    f"expected: {', '.join(cells)[:80]!r}. A value that holds the separator needs quotes."
-                )
-            cells = cells + [""] * (width - len(cells))
-        yield pick([*cells, "", line])
-
-
-def _without_wildcards(path: Path) -> str:
-    return "".join(f"[{character}]" if character in "*?[" else character for character in str(path.resolve()))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -11,7 +12,8 @@ import duckdb
 
 from sqlrec.engines.dialects import DUCKDB
 from sqlrec.errors import InputError
-from sqlrec.ingest.text import NumberedRow, lines_of
+from sqlrec.ingest.text import NumberedRow, TextFile, lines_of
+from sqlrec.messages import note
 
 MOST_COLUMNS = 100_000
 _HEAD_ROWS = 40
@@ -24,8 +26,11 @@ class Sheet:
     unit: str = "line"
     # Whether the first row is known to be the header.
     headed: bool = False
+    # Separated text spells its numbers and guards its formulas; other files keep their values' types.
+    is_text: bool = False
     # Parquet and frames are already tables: their cells go to SQL without passing through `rows`.
     table: duckdb.DuckDBPyRelation | None = None
+    file: TextFile | None = None
     head: list[NumberedRow] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -46,7 +51,7 @@ def _cell(value: Any) -> str:
     """Spreadsheets and pandas hold the id 196 as 196.0."""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else json.dumps(value) if isinstance(value, list | dict) else str(value)
+    return "" if value is None else json.dumps(value) if isinstance(value, list | dict | bool) else str(value)
 
 
 def table_sheet(label: str, table: duckdb.DuckDBPyRelation) -> Sheet:
@@ -68,7 +73,7 @@ def _later_rows(cells: duckdb.DuckDBPyRelation) -> Iterator[tuple[Any, ...]]:
     yield from cells.limit(2**62, offset=_HEAD_ROWS).fetchall()
 
 
-def workbook_sheets(path: Path, label: str) -> dict[str, Sheet]:
+def workbook_sheets(path: Path, label: str, matrix: bool) -> dict[str, Sheet]:
     """The sheets that hold anything, by name."""
     from python_calamine import CalamineError, CalamineWorkbook
 
@@ -79,11 +84,31 @@ def workbook_sheets(path: Path, label: str) -> dict[str, Sheet]:
         }
     except (CalamineError, OSError) as error:
         raise InputError(f"{label} cannot be read as a workbook: {error}.") from None
+    if matrix:
+        for name, row, column, text in _error_cells(path, label):
+            grids[name][row - 1][column - 1] = text
     return {
         name: Sheet(f"{label} [{name}]", ((n, list(map(_cell, row))) for n, row in enumerate(grid, 1)), "row")
         for name, grid in grids.items()
         if grid
     }
+
+
+def _error_cells(path: Path, label: str) -> Iterator[tuple[str, int, int, str]]:
+    """calamine gives #REF! and its like as blanks, which in a matrix would mean "not rated"."""
+    import openpyxl
+
+    if path.suffix.lower() not in (".xlsx", ".xlsm"):
+        note(
+            f"{label}: cells such as #REF! count as blank in this format. Save it as .xlsx to have them "
+            f"found."
+        )
+        return
+    with closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as book:
+        for sheet in book.worksheets:
+            for cell in chain.from_iterable(sheet.iter_rows()):
+                if cell.data_type == "e":
+                    yield sheet.title, cell.row, cell.column, str(cell.value)
 
 
 def json_sheet(path: Path, label: str, encoding: str) -> Sheet:

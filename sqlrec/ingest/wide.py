@@ -1,6 +1,8 @@
 """`--wide`: a matrix with a row for each user and a column for each item."""
 
+import re
 from collections.abc import Callable, Collection, Iterator
+from itertools import islice
 
 from sqlrec.errors import InputError
 from sqlrec.ingest.columns import PAIRS
@@ -10,6 +12,7 @@ from sqlrec.messages import inform, note
 
 _OPTIONS = "Pass --user 1 if it holds the users' ids, or --user 0 if it holds ratings."
 _LONGEST_CHANCE_RISE = 7
+_ERROR = re.compile(r"#(N/A|[A-Z]+(/0)?[!?])")
 _TOTALS = ("total", "grand total")
 
 
@@ -36,9 +39,9 @@ def wide_cells(sheet: Sheet, user_column: str | None, missing: Collection[str]) 
     named = "named by the first row" if header else "numbered from 1"
     inform(f"{sheet.label}: {len(rated):,} items across, {named}; the first column holds {first_column}")
 
-    for row, (line, written) in enumerate(sheet.rows, 1 - above):
-        if row < 1:
-            continue
+    heading = sheet.head[above - 1][1] if header else None
+    data = (each for each in islice(sheet.rows, above, None) if [cell.strip() for cell in each[1]] != heading)
+    for row, (line, written) in enumerate(data, 1):
         cells = ids_first(written)
         if not filled_width(cells) <= start + len(items) <= len(cells):
             raise InputError(
@@ -55,6 +58,11 @@ def wide_cells(sheet: Sheet, user_column: str | None, missing: Collection[str]) 
         )
 
 
+def _is_word(cell: str, missing: Collection[str]) -> bool:
+    """A spreadsheet's error, such as #REF!, is a broken rating and no label."""
+    return bool(cell) and cell not in missing and not is_number(cell) and not _ERROR.fullmatch(cell)
+
+
 def _names_users(cell: str, user_column: str | None) -> bool:
     return "user" in PAIRS.recognised([cell], {"user": user_column})
 
@@ -65,7 +73,7 @@ def _is_header(
     corner, labels, firsts = top[0], top[1 : filled_width(top)], [cells[0] for cells in below]
     if _names_users(corner, user_column) or corner.lower() in ("id", "name"):
         return True
-    if any(cell and cell not in missing and not is_number(cell) for cell in labels):
+    if any(_is_word(cell, missing) for cell in labels):
         return True
     if not all(labels):
         return False
@@ -107,7 +115,7 @@ def _first_column(
     firsts = [cells[0] for cells in rows]
     if header and (header[0].lower() in ("", "id") or _names_users(header[0], None)):
         return "users' ids"
-    if any(cell and cell not in missing and not is_number(cell) for cell in firsts):
+    if any(_is_word(cell, missing) for cell in firsts):
         return "users' ids"
     if firsts == [str(sum(bool(cell) and cell not in missing for cell in cells[1:])) for cells in rows]:
         return "counts of ratings"

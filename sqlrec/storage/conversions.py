@@ -2,38 +2,68 @@
 
 import re
 
-from sqlrec.engines import Engine
+from sqlrec.compiler import macro
+from sqlrec.engines import Engine, types
 from sqlrec.errors import InputError
-from sqlrec.storage.source import TEXT_TYPE, RatingsSource
+from sqlrec.storage.origin import Origin
 
-_NUMBER_TYPE = re.compile(r"u?(tiny|small|big|huge)?int(eger)?$|double|real|float|numeric|decimal")
+# The least and the most that 20240131 can be, and the same with hours, minutes and seconds.
+_PACKED_TIMES = {
+    digits: (19000101 * 10 ** (digits - 8), 21010000 * 10 ** (digits - 8)) for digits in (8, 10, 12, 14)
+}
 
 
-def linked_select(engine: Engine, source: RatingsSource, name: str) -> str:
-    """The query that stands for `ratings` or `items`."""
+def linked_select(engine: Engine, source: Origin, name: str, copy: str | None = None) -> str:
+    """The query that stands for `ratings`, `events` or `items`. It may read a `copy` of the table."""
     assert source.tables and source.columns
-    quote, translate = engine.dialect.quote, engine.dialect.translate
-    table, named = quote(*source.tables[name]), source.columns[name]
+    quote, spelled = engine.dialect.quote, engine.dialect.type
+    table, named = copy or quote(*source.tables[name]), source.columns[name]
     column = {role: quote(each) for role, each in named.items()}
-    types = engine.columns(table)
-    kind = {role: types.get(each, "") for role, each in named.items()}
+    kinds = engine.columns(table)
+    kind = {role: kinds.get(each, "") for role, each in named.items()}
     item = as_id(engine, table, named["item"], kind["item"])
     if name == "items":
         others = [each for role, each in column.items() if role.startswith("+")]
-        title = f"cast({column.get('title', 'null')} as {translate('string')}) as title"
-        return f"select {', '.join([f'{item} as item_id', title, *others])} from {table}"
+        title = f"cast({column.get('title', 'null')} as {spelled('string')}){engine.dialect.plain_collation}"
+        return f"select {', '.join([f'{item} as item_id', f'{title} as title', *others])} from {table}"
 
-    rating = f"cast({column.get('rating', 1)} as {translate('double')})"
-    time = translate("cast(null as timestamp)")
+    def number(role: str, otherwise: object) -> str:
+        cast = f"cast({column.get(role, otherwise)} as {spelled('double')})"
+        return _strictly(engine, cast, column[role], kind[role]) if role in named else cast
+
+    def text(role: str) -> str:
+        value = as_id(engine, table, named[role], kind[role]) if role in named else "null"
+        return f"cast({value} as {spelled('string')}){engine.dialect.plain_collation}"
+
+    time = f"cast(null as {spelled('timestamp')})"
     if "time" in named:
-        time = _as_time(engine, table, column["time"], kind["time"])
-    user = as_id(engine, table, named["user"], kind["user"])
-    return f"select {user} as user_id, {item} as item_id, {rating} as rating, {time} as rated_at from {table}"
+        time = _strictly(
+            engine, _as_time(engine, table, column["time"], kind["time"]), column["time"], kind["time"]
+        )
+    user = as_id(engine, table, named["user"], kind["user"]) if "user" in named else text("user")
+    rest = f"{number('rating', 1)} as rating, {time} as rated_at"
+    if name == "events":
+        rest = f"{time} as occurred_at, {text('kind')} as kind, {number('quantity', 'null')} as quantity, "
+        rest += f"{text('basket')} as basket_id"
+        user = (
+            f"nullif({user}, '')"
+            if types.is_text(kind.get("user", "")) and _has_blanks(engine, table, user)
+            else user
+        )
+    return f"select {user} as user_id, {item} as item_id, {rest} from {table}"
+
+
+def _has_blanks(engine: Engine, table: str, column: str) -> bool:
+    """Only then is the column wrapped, which hides its index."""
+    return bool(engine.fetch(f"select 1 from {table} where {column} = '' limit 1"))
 
 
 def as_id(engine: Engine, table: str, name: str, kind: str) -> str:
     """Tables made from data frames hold the id 196 as 196.0, which is read as the integer."""
-    column = engine.dialect.quote(name)
+    dialect = engine.dialect
+    column = dialect.quote(name)
+    if types.compares_loosely(kind):
+        return f"cast({column} as {dialect.type('string')}){dialect.plain_collation}"
     if not _has_decimal_places(engine, table, column, kind):
         return column
     for (example,) in engine.fetch(f"select {column} from {table} where {column} <> floor({column}) limit 1"):
@@ -45,31 +75,43 @@ def as_id(engine: Engine, table: str, name: str, kind: str) -> str:
 
 
 def _has_decimal_places(engine: Engine, table: str, column: str, kind: str) -> bool:
-    if not kind.startswith(("numeric", "decimal")):
-        return kind.startswith(("double", "real", "float"))
-    text = f"cast({column} as {engine.dialect.translate('string')})"
+    if not types.is_decimal(kind):
+        return types.is_float(kind)
+    text = f"cast({column} as {engine.dialect.type('string')})"
     return bool(engine.fetch(f"select 1 from {table} where {text} like '%.%' limit 1"))
+
+
+def _strictly(engine: Engine, converted: str, column: str, kind: str) -> str:
+    """Outside its ANSI mode, Spark makes NULL of what it cannot convert."""
+    if engine.dialect.casts_are_strict or (types.is_number(kind) and "timestamp" not in converted):
+        return converted
+    text = f"cast({column} as string)"
+    complaint = macro(engine.dialect, "failure", f"concat('cannot convert ', {text})")
+    return f"coalesce({converted}, case when {text} <> '' then {complaint} end)"
 
 
 def _as_time(engine: Engine, table: str, column: str, kind: str) -> str:
     dialect = engine.dialect
-    if _NUMBER_TYPE.match(kind):
+    if types.is_number(kind):
         return _number_as_time(engine, table, column)
-    plain, zoned = f"cast({column} as {dialect.translate('timestamp')})", dialect.zoned_to_utc.format(column)
-    if TEXT_TYPE.match(kind):
-        has_offset = f"{column} like '%:%+%' or {column} like '%:%-%'"
-        return f"case when {has_offset} then {zoned} when {column} <> '' then {plain} end"
-    return zoned if re.fullmatch(dialect.zoned_type, kind) else plain
+    timestamp = dialect.type("timestamp")
+    if types.is_text(kind):
+        text = f"(cast({column} as {dialect.type('string')}){dialect.plain_collation})"
+        zoned = macro(dialect, "zoned_to_utc", f"replace(replace({text}, ' +', '+'), ' -', '-')")
+        has_offset = f"{text} like '%:%+%' or {text} like '%:%-%'"
+        return f"case when {has_offset} then {zoned} when {text} <> '' then cast({text} as {timestamp}) end"
+    is_zoned = re.fullmatch(dialect.zoned_type, kind)
+    return macro(dialect, "zoned_to_utc", column) if is_zoned else f"cast({column} as {timestamp})"
 
 
 def _number_as_time(engine: Engine, table: str, column: str) -> str:
-    """Days written as 20240131, or else the epoch in seconds or any finer unit."""
-    translate = engine.dialect.translate
+    """Days written as 20240131, perhaps with their clock, or else the epoch in seconds or any finer unit."""
+    spelled = engine.dialect.type
     least, most = engine.fetch(f"select min({column}), max({column}) from {table}")[0]
-    if least is not None and 19000101 <= least <= most <= 21001231:
-        digits = f"cast(cast({column} as bigint) as {translate('string')})"
-        day = f"substr({digits}, 1, 4) || '-' || substr({digits}, 5, 2) || '-' || substr({digits}, 7, 2)"
-        return f"cast({day} as {translate('timestamp')})"
-    number = f"cast({column} as {translate('double')})"
+    if least is not None and any(low <= least and most < high for low, high in _PACKED_TIMES.values()):
+        digits = f"rpad(cast(cast({column} as bigint) as {spelled('string')}), 14, '0')"
+        pairs = (f"'{mark}' || substr({digits}, {5 + 2 * place}, 2)" for place, mark in enumerate("-- ::"))
+        return f"cast(substr({digits}, 1, 4) || {' || '.join(pairs)} as {spelled('timestamp')})"
+    number = f"cast({column} as {spelled('double')})"
     units = (f"when abs({number}) < 1e{11 + zeros} then {number} / 1e{zeros}" for zeros in (0, 3, 6, 9))
-    return engine.dialect.epoch_to_utc.format(f"case {' '.join(units)} end")
+    return macro(engine.dialect, "epoch_to_utc", f"case {' '.join(units)} end")

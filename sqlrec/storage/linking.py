@@ -1,119 +1,213 @@
-"""`link`: the user's own tables as the ratings and the items, live or as a snapshot. They are only read."""
+"""`link`: the user's own tables as the ratings, events and items, live or as a snapshot.
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+They are only read.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from sqlrec.compiler import Subquery
 from sqlrec.engines import Engine
 from sqlrec.errors import DatabaseError, InputError, SettingsError, StateError
-from sqlrec.ingest.columns import ITEMS, RATINGS, Roles, say_columns
-from sqlrec.messages import counted
-from sqlrec.methods.profiles import Scale
+from sqlrec.ingest.columns import ITEMS, Roles, say_columns
+from sqlrec.ingest.names import day_column
+from sqlrec.messages import counted, inform, note
+from sqlrec.settings import Scale
+from sqlrec.storage import elsewhere, fits
 from sqlrec.storage.conversions import linked_select
+from sqlrec.storage.ids import SIDES, id_types
+from sqlrec.storage.migrate import SUPERSEDED, name_taken
 from sqlrec.storage.names import existing_table
+from sqlrec.storage.origin import Origin, read_origin, write_origin
 from sqlrec.storage.public import DATA
-from sqlrec.storage.source import (
-    RatingsSource,
-    drop_data,
-    read_source,
-    redefining,
-    retype_items,
-    write_source,
-)
+from sqlrec.storage.source import match_ids, redefining, remake, retype_items, source_is_gone
 
 Shape = list[tuple[str, str]]
 
 
-def readable_shapes(engine: Engine) -> dict[str, Shape]:
-    """The columns of `ratings` and `items`, unless their source is gone. Call it outside a transaction."""
-    shapes = {}
-    for name in ("ratings", "items"):
-        with suppress(DatabaseError):
-            shapes[name] = list(engine.columns(engine.qualified(name)).items())
-    return shapes
+@dataclass(frozen=True)
+class Link:
+    """A link that has been checked, so that making it holds its locks for only a moment."""
+
+    source: Origin
+    selects: Mapping[str, str]
+    shapes: Mapping[str, Shape]
+    shapes_before: Mapping[str, Shape]
 
 
-def link(
+def checked_link(
     engine: Engine,
     names: Mapping[str, str],
     given: Mapping[str, str | None],
-    roles: Roles = RATINGS,
+    roles: Roles,
     *,
     scale: Scale | None,
     snapshot: bool,
     attach: Path | None,
-    discard_loaded: bool,
-    shapes_before: Mapping[str, Shape],
-) -> None:
-    """`names` holds the user's table for `ratings`, and perhaps for `items`."""
+    url: str | None = None,
+) -> Link:
+    """`names` holds the user's table for `ratings` or `events`, and perhaps for `items`."""
+    if attach and url:
+        raise SettingsError("--attach and --from both say where the table is. Give one.")
+    snapshot = snapshot or bool(url)
     if attach and engine.dialect.name != "duckdb":
         raise SettingsError("--attach names a DuckDB file, so it works only in a DuckDB database.")
-    before = read_source(engine)
+    with _attached(engine, {attach.name.split(".")[0]: str(attach.resolve())} if attach else {}):
+        named = _described(engine, names, given, roles, url)
+        if named.files is not None and not snapshot:
+            raise InputError(
+                "That table is in another DuckDB database, which other clients of this one would not find. "
+                "Pass --snapshot to copy it at each fit."
+            )
+        before = read_origin(engine)
+        if "events" in names and not before.has_events_table:
+            raise name_taken(engine, "events")
+        # The other log's link stays, and with it that of the items.
+        others = {"ratings", "events"} & (before.tables or {}).keys() - names.keys()
+        kept = [name for name in before.tables or {} if name not in names and others]
+        source = replace(
+            before,
+            tables={name: (before.tables or {})[name] for name in kept} | (named.tables or {}),
+            columns={name: (before.columns or {})[name] for name in kept} | (named.columns or {}),
+            files=(before.files or {} if kept else {}) | (named.files or {}) or None,
+            snapshots=[*filter(before.is_snapshot, kept), *(names if snapshot else ())],
+            sample=None,
+            urls={name: before.urls[name] for name in kept if name in before.urls} | named.urls,
+            remote_id_types=named.remote_id_types or (before.remote_id_types if kept else {}),
+        )
+        if "ratings" in names:
+            source = replace(source, kind="snapshot" if snapshot else "linked", scale=scale)
+        link = _checked(engine, source, names)
+        if "items" in names and before.links("items"):
+            fits.require_rules_fit(engine, Subquery(link.selects["items"]))
+        return link
+
+
+def _checked(engine: Engine, source: Origin, names: Iterable[str]) -> Link:
+    selects, shapes, before = {}, {}, {}
     for name in names:
-        loaded = 0 if before.links(name) else engine.count(engine.qualified(name))
-        if loaded and not discard_loaded:
+        copy = elsewhere.copy_of(engine, source, name) if name in source.urls else None
+        selects[name] = linked_select(engine, source, name, copy)
+        if name != "items":
+            _require_convertible(engine, source.label(name), selects[name], name)
+        copy = engine.scratch(selects[name] + ("" if source.is_snapshot(name) else " limit 1"))
+        shapes[name] = list(engine.columns(copy).items())
+        if source.is_snapshot(name):
+            selects[name] = f"select * from {copy}"
+        with suppress(DatabaseError):  # Its source may be gone.
+            before[name] = list(engine.columns(engine.qualified(name)).items())
+    return Link(source, selects, shapes, before)
+
+
+def require_nothing_loaded(engine: Engine, link: Link) -> None:
+    before = read_origin(engine)
+    for name in link.selects:
+        if loaded := 0 if before.links(name) else engine.count(engine.qualified(name)):
             raise StateError(
                 f"{engine.schema}.{name} holds {counted(loaded, 'loaded row')}. "
                 "Pass --replace to discard them, or link in another --schema."
             )
 
-    files = {attach.name.split(".")[0]: str(attach.resolve())} if attach else {}
-    with _attached(engine, files):
-        source = _described(engine, names, given, roles)
-        source = replace(source, kind="snapshot" if snapshot else "linked", scale=scale)
-        if source.files is not None and not snapshot:
-            raise InputError(
-                "That table is in another DuckDB database, which other clients of this one would not find. "
-                "Pass --snapshot to copy it at each fit."
-            )
-        selects = linked_selects(engine, source)
-        _require_convertible(engine, names["ratings"], selects["ratings"])
-        shapes = {name: engine.columns(engine.scratch(f"{sql} limit 1")) for name, sql in selects.items()}
-        unchanged = (before.kind, (before.tables or {}).keys()) == (source.kind, names.keys()) and all(
-            list(shape.items()) == shapes_before.get(name) for name, shape in shapes.items()
+
+def make_link(engine: Engine, link: Link) -> None:
+    before, present = read_origin(engine), engine.relations()
+    kinds = {name: "table" if link.source.is_snapshot(name) else "view" for name in link.selects}
+    # Whatever keeps its kind and columns is changed in place; the rest is made anew.
+    anew = [
+        name
+        for name, shape in link.shapes.items()
+        if not (
+            before.links(name) and present.get(name) == kinds[name] and link.shapes_before.get(name) == shape
         )
-        with engine.transaction() if unchanged else redefining(engine):
-            for name, select in selects.items():
-                if not unchanged:
-                    drop_data(engine, name)
-                _define(engine, name, select, snapshot, exists=unchanged)
-            if "items" not in names and not unchanged:
-                _keep_own_items(engine, before)
-            write_source(engine, source)
+    ]
+    unlinks_items = before.links("items") and not link.source.links("items")
+    log = next((name for name in link.selects if name != "items"), None)
+    ids = {side: dict(link.shapes[log])[f"{side}_id"] for side in SIDES} if log else id_types(engine)
+    with engine.transaction():
+        # Rows are copied first, so that no reader waits for that.
+        for name, select in link.selects.items():
+            if kinds[name] == "table" and name in anew:
+                engine.drop("table", engine.qualified(f"sqlrec_new_{name}"))
+                engine.create_table(engine.qualified(f"sqlrec_new_{name}"), select)
+            elif kinds[name] == "table":
+                engine.replace_rows(engine.qualified(name), select)
+        if "ratings" in anew and engine.count(engine.qualified(SUPERSEDED)):
+            engine.replace_rows(engine.qualified(SUPERSEDED), None)
+        with redefining(engine, ids) if anew or unlinks_items else nullcontext():
+            write_origin(engine, link.source)
+            for name, select in link.selects.items():
+                with remake(engine, name) if name in anew else nullcontext():
+                    if kinds[name] == "view":
+                        comments = DATA[name].column_comments() if name != "items" else {}
+                        engine.create_view(engine.qualified(name), select, DATA[name].comment, comments)
+                    elif name in anew:
+                        engine.rename_table(engine.qualified(f"sqlrec_new_{name}"), [engine.schema, name])
+            if log:
+                match_ids(engine, log)
+            if unlinks_items:
+                text = engine.dialect.type("string")
+                empty = f"select cast(null as {text}) as item_id, cast(null as {text}) as title where false"
+                with remake(engine, "items"):
+                    engine.create_table(engine.qualified("items"), empty)
+            if not link.source.links("items") and (anew or unlinks_items):
+                retype_items(engine)
 
 
-def take_snapshot(engine: Engine, source: RatingsSource) -> None:
-    if source.kind == "snapshot":
+def follow_source(engine: Engine) -> None:
+    """Read the tables that have the linked names now: copy them, or mend views that a swap left behind."""
+    source, names = read_origin(engine), []
+    for name, parts in (source.tables or {}).items():
+        if source.is_view(name) and engine.view_reads(engine.qualified(name), engine.dialect.quote(*parts)):
+            continue
+        names.append(name)
+        if source.is_view(name):
+            inform(f"{source.label(name)} was replaced, so the link moves to the new table.")
+    if not names:
+        return
+    try:
         with _attached(engine, source.files or {}):
-            selects = linked_selects(engine, source)
-            with engine.transaction():
-                for name, select in selects.items():
-                    engine.replace_rows(engine.qualified(name), select)
+            link = _checked(engine, source, names)
+    except DatabaseError as error:
+        raise error if source.urls else source_is_gone(source, error, names[0]) from None
+    make_link(engine, link)
+    index_snapshot(engine, source)
 
 
-def linked_selects(engine: Engine, source: RatingsSource) -> dict[str, str]:
-    return {name: linked_select(engine, source, name) for name in source.tables or {}}
+def index_snapshot(engine: Engine, source: Origin) -> None:
+    for name in filter(source.is_snapshot, source.tables or ()):
+        engine.prepare_for_reading(name, [] if name == "items" else ["user_id"])
+
+
+def snapshot_selects(engine: Engine, source: Origin) -> dict[str, str]:
+    """Of the snapshots that the engine can take by itself."""
+    names = [name for name in source.tables or {} if source.is_snapshot(name) and name not in source.urls]
+    return {name: linked_select(engine, source, name) for name in names}
 
 
 def _described(
-    engine: Engine, names: Mapping[str, str], given: Mapping[str, str | None], roles: Roles
-) -> RatingsSource:
+    engine: Engine, names: Mapping[str, str], given: Mapping[str, str | None], roles: Roles, url: str | None
+) -> Origin:
     columns: dict[str, dict[str, str]] = {}
     tables, files = {}, None
     databases = engine.other_databases()
     for name, typed in names.items():
-        parts, types = existing_table(engine, typed)
-        if len(parts) > 1 and parts[0] in databases:
+        parts, types = elsewhere.existing_table(url, typed) if url else existing_table(engine, typed)
+        if not url and len(parts) > 1 and parts[0] in databases:
             path = databases[parts[0]]
             files = {**(files or {}), **({parts[0]: path} if path else {})}
-        else:
+        elif not url:
             parts = engine.without_own_catalog(parts)
-            if [part.lower() for part in parts] in ([engine.schema.lower(), own] for own in DATA):
+            if [part.lower() for part in parts] in (
+                [engine.schema.lower(), own]
+                for own in ("current_ratings", "items", *read_origin(engine).logs())
+            ):
                 raise InputError(f"{typed} is this schema's own. Link to it from another --schema.")
         header = list(types)
         if name == "items":
-            shared_id = columns["ratings"]["item"]
+            shared_id = next(iter(columns.values()))["item"]
             found = ITEMS.in_header(
                 header,
                 {"item": shared_id if shared_id in header else None, "title": given.get("title")},
@@ -121,6 +215,12 @@ def _described(
             )
         else:
             found = roles.in_header(header, {role: given[role] for role in given.keys() - {"title"}}, typed)
+        is_clock = "time" in found and re.fullmatch(r"time( with.*)?", types[header[found["time"]]])
+        if is_clock and (day := day_column(header)) is not None:
+            note(
+                f"{typed}: its time is only a time of day, so the date is used alone. A view can add the two."
+            )
+            found["time"] = day
         say_columns(typed, header, found)
         tables[name], columns[name] = parts, {role: header[place] for role, place in found.items()}
         if name == "items":
@@ -130,38 +230,20 @@ def _described(
                 for each in header
                 if each not in columns[name].values() and each.lower() not in taken
             }
-    return RatingsSource(tables=tables, columns=columns, files=files)
+    described = Origin(tables=tables, columns=columns, files=files)
+    return elsewhere.located(described, url) if url else described
 
 
-def _require_convertible(engine: Engine, table: str, select: str) -> None:
+def _require_convertible(engine: Engine, table: str, select: str, name: str) -> None:
     """Read every row, so that a value which will not convert stops us before anything is dropped."""
+    number, time = ("rating", "rated_at") if name == "ratings" else ("quantity", "occurred_at")
     try:
-        engine.fetch(f"select max(rating), max(rated_at) from ({select}) as linked")
+        engine.fetch(f"select max({number}), max({time}) from ({select}) as linked")
     except DatabaseError as error:
         raise InputError(
-            f"A rating or a time in {table} cannot be read. Nothing was changed.\n{error}\n"
+            f"A {number} or a time in {table} cannot be read. Nothing was changed.\n{error}\n"
             "Correct it, or link a view that converts it."
         ) from None
-
-
-def _define(engine: Engine, name: str, select: str, snapshot: bool, exists: bool) -> None:
-    relation = engine.qualified(name)
-    if not snapshot:
-        comments = DATA[name].column_comments() if name == "ratings" else {}
-        engine.create_view(relation, select, DATA[name].comment, comments)
-    elif exists:
-        engine.replace_rows(relation, select)
-    else:
-        engine.create_table(relation, select)
-        engine.prepare_for_reading(name, ["user_id"] if name == "ratings" else [])
-
-
-def _keep_own_items(engine: Engine, before: RatingsSource) -> None:
-    if before.links("items"):
-        drop_data(engine, "items")
-        empty = "select cast(null as string) as item_id, cast(null as string) as title where false"
-        engine.create_table(engine.qualified("items"), engine.dialect.translate(empty))
-    retype_items(engine)
 
 
 @contextmanager
@@ -169,7 +251,8 @@ def _attached(engine: Engine, files: Mapping[str, str]) -> Iterator[None]:
     """Attach, read-only and for the while, the DuckDB files that the caller has not."""
     missing = {name: path for name, path in files.items() if name not in engine.other_databases()}
     for name, path in missing.items():
-        engine.execute(f"attach {engine.dialect.literal(path)} as {engine.dialect.quote(name)} (read_only)")
+        file, quoted = engine.dialect.literal(path), engine.dialect.quote(name)
+        engine.execute(f"attach {file} as {quoted} (type duckdb, read_only)")
     try:
         yield
     finally:

@@ -1,31 +1,37 @@
-"""Puts ratings and items that have been read and checked into the schema, as one change."""
+"""Puts ratings and items that have been read and checked, and uploaded, into the schema as one change."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
 
-from sqlrec.engines import Engine
+from sqlrec.compiler import Scope, Subquery
+from sqlrec.engines import Engine, types
 from sqlrec.errors import StateError
-from sqlrec.methods.profiles import Scale
-from sqlrec.pipeline.scope import Scope
-from sqlrec.storage.source import (
-    RatingsSource,
-    drop_data,
-    id_types,
-    read_source,
-    redefining,
-    retype_items,
-    write_source,
-)
+from sqlrec.messages import counted, note
+from sqlrec.settings import Scale
+from sqlrec.storage import fits
+from sqlrec.storage.ids import SIDES, id_types
+from sqlrec.storage.migrate import SUPERSEDED, name_taken
+from sqlrec.storage.origin import Origin, read_origin, write_origin
+from sqlrec.storage.source import match_ids, recreate, redefining, retype_items
 
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyRelation
+_RATING = "user_id, item_id, rating, rated_at"
+
+
+@dataclass(frozen=True)
+class Stored:
+    """How many of the loaded pairs were there already."""
+
+    replaced: int = 0
+    outdated: int = 0  # The stored rating is the later, and stays.
+    is_whole: bool = False  # The table now holds these pairs and no other row.
 
 
 def stored_id_type(engine: Engine) -> str:
-    return "integer" if id_types(engine)[0] == "bigint" else "text"
+    return "integer" if types.is_integer(id_types(engine)["user"]) else "text"
 
 
-def require_loadable(engine: Engine, source: RatingsSource, name: str) -> None:
+def require_loadable(engine: Engine, source: Origin, name: str) -> None:
+    if name == "events" and not source.has_events_table:
+        raise name_taken(engine, name)
     if source.links(name):
         raise StateError(
             f"{engine.schema}.{name} is linked to {source.label(name)}, and sqlrec never writes there. "
@@ -34,61 +40,143 @@ def require_loadable(engine: Engine, source: RatingsSource, name: str) -> None:
 
 
 def store_ratings(
-    engine: Engine, rows: "DuckDBPyRelation", id_type: str, scale: Scale | None, discard: bool
-) -> int:
-    """Returns how many stored pairs took a new rating."""
-    table, source = engine.qualified("ratings"), read_source(engine)
-    retyping = id_type != stored_id_type(engine)
-    if retyping and not discard and engine.count(table):
-        raise StateError(
-            f"The stored ids are of type {stored_id_type(engine)}. "
-            "To change that, load all the ratings with --replace."
-        )
-    loaded = engine.upload(rows)
-    scope = Scope.common(engine.dialect).bind(loaded=loaded, ratings=table)
-    replaced = 0 if discard or retyping else engine.fetch(scope.select("replaced_pairs"))[0].pairs
-    with redefining(engine) if retyping else engine.transaction():
-        if retyping:
-            _recreate_ratings(engine, id_type)
-        engine.replace_rows(
-            table, scope.select("loaded_ratings"), None if discard else (loaded, "user_id, item_id")
-        )
+    engine: Engine,
+    loaded: str,
+    superseded: str | None = None,
+    *,
+    id_type: str = "text",
+    scale: Scale | None = None,
+    discard: bool = False,
+    latest_wins: bool = True,
+) -> Stored:
+    table, history, source = engine.qualified("ratings"), engine.qualified(SUPERSEDED), read_origin(engine)
+    is_first = discard or not engine.count(table)
+    in_files = f"select * from {superseded or f'{history} where false'}"
+    with engine.transaction():
+        stored = Stored(is_whole=True)
+        loaded = _with_stored_ids(engine, "ratings", loaded, id_type, is_first)
+        if is_first:
+            engine.replace_rows(table, f"select {_RATING} from {loaded} order by user_id, item_id")
+            if superseded or engine.count(history):
+                engine.replace_rows(history, in_files)
+        else:
+            stored = _merge(engine, loaded, in_files, latest_wins)
         engine.prepare_for_reading("ratings", ["user_id"])
         if scale != source.scale:
-            write_source(engine, replace(source, scale=scale))
-    return int(replaced)
+            write_origin(engine, replace(source, scale=scale))
+    return stored
 
 
-def _recreate_ratings(engine: Engine, id_type: str) -> None:
-    kind = "bigint" if id_type == "integer" else "string"
-    columns = f"user_id {kind}, item_id {kind}, rating double, rated_at timestamp default utc_now()"
-    drop_data(engine, "ratings")
-    table, dialect = engine.qualified("ratings"), engine.dialect
-    engine.execute(f"create table {table} ({dialect.translate(columns)}){dialect.table_format}")
-    retype_items(engine)
+def _merge(engine: Engine, loaded: str, superseded_in_files: str, latest_wins: bool) -> Stored:
+    table, history = engine.qualified("ratings"), engine.qualified(SUPERSEDED)
+    scope = Scope(engine.dialect).bind(loaded=loaded, ratings=table, sqlrec_superseded=history)
+    arriving = engine.scratch(scope.with_values(latest_wins=latest_wins).select("arriving_ratings"))
+    scope = scope.bind(arriving_ratings=arriving, loaded_superseded=Subquery(superseded_in_files))
+    if engine.count(news := engine.scratch(scope.select("newly_superseded"))):
+        engine.insert(history, f"select * from {news}")
+    winners = f"(select * from {arriving} where not is_outdated)"
+    # Sorted, so that one user's ratings lie together on disk.
+    rows = f"select {_RATING} from {winners} as winners order by user_id, item_id"
+    engine.replace_rows(table, rows, (winners, "user_id, item_id"))
+    replaced = engine.count(f"{arriving} where is_stored and not is_outdated")
+    return Stored(replaced, engine.count(f"{arriving} where is_outdated"))
 
 
-def store_items(engine: Engine, rows: "DuckDBPyRelation") -> None:
-    """Listed items take the file's values, and keep what they had in the columns that it lacks."""
-    table, quote, text = engine.qualified("items"), engine.dialect.quote, engine.dialect.translate("string")
-    loaded = engine.upload(rows)
-    brought = {name.lower(): (name, kind) for name, kind in engine.columns(loaded).items()}
+def _with_stored_ids(engine: Engine, name: str, loaded: str, id_type: str, is_first: bool) -> str:
+    """Give an empty schema the id type that was asked for, and the rows that of the schema."""
+    if id_type != stored_id_type(engine):
+        if not is_first:
+            raise StateError(
+                f"The stored ids are of type {stored_id_type(engine)}. To change that, load all the "
+                f"{name} with --replace."
+            )
+        ids = dict.fromkeys(SIDES, engine.dialect.type("bigint" if id_type == "integer" else "string"))
+        with redefining(engine, ids):
+            recreate(engine, name, ids)
+            match_ids(engine, name)
+            retype_items(engine)
+    stored, brought = engine.columns(engine.qualified(name)), engine.columns(loaded)
+    if all(types.family(stored[f"{side}_id"]) == types.family(brought[f"{side}_id"]) for side in SIDES):
+        return loaded
+    # The other log is linked, with ids such as UUIDs.
+    return engine.scratch(
+        f"select {', '.join(f'cast({each} as {stored[each]}) as {each}' for each in brought)} from {loaded}"
+    )
+
+
+def store_events(engine: Engine, loaded: str, *, id_type: str = "text", discard: bool = False) -> int:
+    """Returns how many were new."""
+    table = engine.qualified("events")
+    is_first = discard or not engine.count(table)
     with engine.transaction():
-        known = {name.lower() for name in engine.columns(table)}
-        for key, (name, kind) in brought.items():
-            if key not in known:
-                engine.execute(f"alter table {table} add column {quote(name)} {kind}")
-        stored = engine.columns(table)
-        values = (
-            # Through text, so that a value which does not fit its column is an error and is never rounded.
-            f"cast(cast(loaded.{quote(brought[name.lower()][0])} as {text}) as {kind}) as {quote(name)}"
-            if name.lower() in brought
-            else f"earlier.{quote(name)}"
-            for name, kind in stored.items()
-        )
-        matched = f"earlier.item_id = cast(loaded.item_id as {stored['item_id']})"
-        merged = engine.scratch(
-            f"select {', '.join(values)} from {loaded} as loaded left join {table} as earlier on {matched}"
-        )
+        new = _with_stored_ids(engine, "events", loaded, id_type, is_first)
+        if not is_first:
+            new = engine.scratch(Scope(engine.dialect).select("new_events", loaded=new, events=table))
+            [(alike,)] = engine.fetch(
+                Scope(engine.dialect).select("resembling_events", new_events=new, events=table)
+            )
+            if alike:
+                note(
+                    f"{counted(alike, 'new event')} had the user, item and time of a stored one, but "
+                    f"other columns. "
+                    "If they are the same events, they now count twice: load all the files with --replace."
+                )
+        # Sorted, so that one user's events lie together on disk.
+        rows = f"select * from {new} order by user_id, occurred_at"
+        if is_first:
+            engine.replace_rows(table, rows)
+        elif engine.count(new):
+            engine.append_rows(table, rows)
+        engine.prepare_for_reading("events", ["user_id"])
+    return engine.count(new)
+
+
+def item_kinds(engine: Engine) -> dict[str, str]:
+    """The stored item columns, by their names in lower case, as the types that a file's columns get."""
+    columns = engine.columns(engine.qualified("items"))
+    return {name.lower(): _file_kind(kind) for name, kind in columns.items()}
+
+
+def _file_kind(kind: str) -> str:
+    if types.is_number(kind):
+        return "bigint" if types.is_integer(kind) else "double"
+    return "boolean" if kind == "boolean" else "varchar"
+
+
+def store_items(engine: Engine, loaded: str) -> None:
+    """Listed items take the file's values, and keep what they had in the columns that it lacks."""
+    table, quote, text = engine.qualified("items"), engine.dialect.quote, engine.dialect.type("string")
+    brought = {name.lower(): (name, kind) for name, kind in engine.columns(loaded).items()}
+    stored = engine.columns(table)
+    widened = {
+        name: (kind, _widened(engine, quote(name), stored[name], kind))
+        for name in stored.keys() - {"item_id"}
+        if (kind := brought.get(name.lower(), (None, ""))[1]) and _file_kind(kind) != _file_kind(stored[name])
+    }
+    added = dict(brought[key] for key in brought if key not in map(str.lower, stored))
+    values = (
+        # Through text, so that a value which does not fit its column is an error and is never rounded.
+        f"cast(cast(loaded.{quote(brought[name.lower()][0])} as {text}) as {kind}) as {quote(name)}"
+        if name.lower() in brought
+        else f"earlier.{quote(name)}"
+        for name, kind in (stored | {name: kind for name, (kind, _) in widened.items()} | added).items()
+    )
+    matched = f"earlier.item_id = cast(loaded.item_id as {stored['item_id']})"
+    merged = engine.scratch(
+        f"select {', '.join(values)} from {loaded} as loaded left join {table} as earlier on {matched}"
+    )
+    fits.require_rules_fit(engine, merged)
+    with engine.transaction():
+        if widened:
+            engine.retype_columns(table, widened)
+        for name, kind in added.items():
+            engine.execute(f"alter table {table} add column {quote(name)} {kind}")
         engine.replace_rows(table, f"select * from {merged}", (merged, "item_id"))
-        engine.prepare_for_reading("items")
+    engine.prepare_for_reading("items")
+
+
+def _widened(engine: Engine, column: str, kind: str, wider: str) -> str:
+    if types.is_float(kind):  # The engines spell a whole double as 10, or as 10.0.
+        whole = f"cast(cast({column} as bigint) as {wider})"
+        return f"case when {column} = floor({column}) then {whole} else cast({column} as {wider}) end"
+    return f"cast({column} as {wider})"

@@ -1,15 +1,29 @@
 """Brings a schema's durable tables up to this release's format."""
 
 import re
+from collections.abc import Iterator
+from contextlib import nullcontext, suppress
+from dataclasses import replace
 
+from sqlrec.compiler import Scope, library, macro
+from sqlrec.compiler.library import ROOT
+from sqlrec.compiler.scope import render
 from sqlrec.engines import Engine
-from sqlrec.errors import StateError
-from sqlrec.pipeline.scope import Scope
-from sqlrec.resources import migration_files
+from sqlrec.errors import DatabaseError, StateError
+from sqlrec.storage.origin import read_origin, write_origin
 from sqlrec.storage.public import DATA, create_public_view
 
+SUPERSEDED = "sqlrec_superseded"
+_OPTIONAL = "-- Commands that only ask can do without this one."
+_EVENTS_CAME_IN = 2
 _LEDGER = "sqlrec_migrations"
-_TABLE = re.compile(r"\b(table(?: if not exists)?) (\w+)")
+
+
+def migration_files() -> dict[int, str]:
+    """Every migration's text by version, oldest first."""
+    return {
+        int(path.name[:4]): path.read_text("utf-8") for path in sorted((ROOT / "migrations").glob("*.sql"))
+    }
 
 
 def stored_version(engine: Engine) -> int:
@@ -24,19 +38,19 @@ def stored_version(engine: Engine) -> int:
     return int(version)
 
 
-def require_schema(engine: Engine) -> int:
-    version = stored_version(engine)
-    if not version:
+def require_schema(engine: Engine) -> None:
+    if _LEDGER not in engine.relations():
         raise StateError(
-            f"The schema {engine.schema} holds no ratings. Check --db and --schema, "
-            "or start with `sqlrec load` or `sqlrec link`."
+            f"The schema {engine.schema} holds no ratings or events. Check --db and --schema, "
+            "or start with `sqlrec load`, `load-events` or `link`."
         )
-    return version
 
 
 def require_current(engine: Engine) -> None:
     """For commands that only read."""
-    if require_schema(engine) < max(migration_files()):
+    require_schema(engine)
+    version = stored_version(engine)
+    if any(number > version and not text.startswith(_OPTIONAL) for number, text in migration_files().items()):
         raise StateError(f"The schema {engine.schema} is from an older sqlrec. Run `sqlrec migrate`.")
 
 
@@ -47,17 +61,22 @@ def migrate(engine: Engine) -> list[int]:
     if not pending:
         return []
     present = engine.relations()
-    if _LEDGER not in present and (taken := sorted(present.keys() & DATA.keys())):
+    if _LEDGER not in present and (taken := sorted(present.keys() & DATA.keys() - {"events"})):
         raise name_taken(engine, taken[0])
     with engine.transaction():
         engine.create_schema()
         for text in pending.values():
             for statement in _statements(engine, text):
                 engine.execute(statement)
-        if not version:
+        if version < _EVENTS_CAME_IN:
+            origin = replace(read_origin(engine), has_events_table="events" not in present)
+            for name, kind in engine.relations().items():
+                if kind == "table" and (name in (*origin.logs(), "items") or name.startswith("sqlrec_")):
+                    engine.allow_replication(engine.qualified(name))
+            write_origin(engine, origin)
             describe_data(engine)
         for number in pending:
-            engine.insert(engine.qualified(_LEDGER), engine.dialect.translate(f"select {number}, utc_now()"))
+            engine.insert(engine.qualified(_LEDGER), f"select {number}, {macro(engine.dialect, 'utc_now')}")
     return list(pending)
 
 
@@ -68,22 +87,39 @@ def name_taken(engine: Engine, name: str) -> StateError:
     )
 
 
+def _data_names(engine: Engine) -> list[str]:
+    return [*read_origin(engine).logs(), "items"]
+
+
 def describe_data(engine: Engine) -> None:
-    """Put `current_ratings` and the comments on whatever `ratings` and `items` are now."""
-    create_public_view(
-        engine, "current_ratings", Scope.common(engine.dialect).bind(ratings=engine.inside_views("ratings"))
-    )
-    for name, kind in engine.relations().items():
-        if name in DATA and kind == "table":
-            engine.comment(kind, engine.qualified(name), DATA[name].comment, DATA[name].column_comments())
+    """Put `current_ratings` and the comments on whatever the data's relations are now."""
+    present = engine.relations()
+    with (
+        suppress(DatabaseError) if read_origin(engine).is_view("ratings") else nullcontext()
+    ):  # Its table may be gone.
+        if "ratings" in present:
+            ratings = engine.inside_views("ratings", changes=True)
+            create_public_view(engine, "current_ratings", Scope(engine.dialect).bind(ratings=ratings))
+    for name in _data_names(engine):
+        if present.get(name) == "table":
+            engine.comment("table", engine.qualified(name), DATA[name].comment, DATA[name].column_comments())
 
 
-def _statements(engine: Engine, text: str) -> list[str]:
-    """A migration's statements, with the tables that it names placed in the schema."""
-    statements = map(str.strip, engine.dialect.translate(re.sub(r"--.*", "", text)).split(";"))
-    return [
-        _TABLE.sub(lambda named: f"{named[1]} {engine.qualified(named[2])}", statement)
-        + (engine.dialect.table_format if statement.startswith("create table") else "")
-        for statement in statements
-        if statement
-    ]
+def _statements(engine: Engine, text: str) -> Iterator[str]:
+    """A migration's statements, with the tables that it names placed in the schema.
+
+    One that names a fit's table runs for each fit that has it.
+    """
+    for parts in library().statements_of(text):
+        names = [part[1] for part in parts if part[:1] == ["relation"]]
+        prefixes = [""]
+        if of_fits := [name.removeprefix("fit.") for name in names if name.startswith("fit.")]:
+            pattern = rf"(sqlrec_\d+_){of_fits[0]}"
+            prefixes = [named[1] for each in engine.relations() if (named := re.fullmatch(pattern, each))]
+        for prefix in prefixes:
+            placed = [
+                engine.qualified(part[1].replace("fit.", prefix)) if part[:1] == ["relation"] else part
+                for part in parts
+            ]
+            statement = render(engine.dialect, placed)
+            yield statement + engine.dialect.table_format * statement.startswith("create table")

@@ -1,6 +1,7 @@
 """Table names as users type them: `reviews`, `sales.reviews`, `"Q4 Sales"."Order"`."""
 
 import re
+from itertools import product
 
 from sqlrec.engines import Engine
 from sqlrec.errors import DatabaseError, InputError
@@ -9,7 +10,7 @@ _PART = r'"(?:[^"]|"")+"|`(?:[^`]|``)+`|[^."`][^.]*'
 
 
 def parts_of(name: str, *, fold: bool = False) -> list[str]:
-    """The name's dotted parts. `fold` lowers those that are bare words, as PostgreSQL does."""
+    """The name's dotted parts. `fold` lowers the ASCII letters of bare words, as PostgreSQL does."""
     if not re.fullmatch(rf"(?:{_PART})(?:\.(?:{_PART})){{0,2}}", name):
         raise InputError(f"{name!r} is not a table's name. Write it as table or schema.table.")
     parts = []
@@ -17,22 +18,20 @@ def parts_of(name: str, *, fold: bool = False) -> list[str]:
         if part[0] in '"`':
             parts.append(part[1:-1].replace(part[0] * 2, part[0]))
         else:
-            parts.append(part.lower() if fold and part.isidentifier() else part)
+            parts.append(part.encode().lower().decode() if fold and re.fullmatch(r"[\w$]+", part) else part)
     return parts
 
 
-def with_schema(engine: Engine, parts: list[str]) -> list[str]:
-    return (
-        [engine.fetch("select current_schema()")[0][0] or engine.schema, *parts] if len(parts) == 1 else parts
-    )
-
-
 def existing_table(engine: Engine, name: str) -> tuple[list[str], dict[str, str]]:
-    """The parts of the name of a table or view that can be read, and its columns."""
-    failure = None
-    for parts in (with_schema(engine, parts_of(name, fold=fold)) for fold in (False, True)):
-        try:
-            return parts, engine.columns(engine.dialect.quote(*parts))
-        except DatabaseError as error:
-            failure = failure or error
-    raise InputError(f"The table {name} cannot be read: {failure}")
+    """The parts of the name of a table or view that can be read, and its columns.
+
+    An exact match comes first.
+    """
+    exact, folded = parts_of(name), parts_of(name, fold=True)
+    try:
+        for parts in dict.fromkeys([tuple(exact), tuple(folded), *product(*zip(exact, folded, strict=True))]):
+            if found := engine.find_table(list(parts)):
+                return found, engine.columns(engine.dialect.quote(*found))
+    except DatabaseError as error:
+        raise InputError(f"The table {name} cannot be read: {error}") from None
+    raise InputError(f"There is no table or view {name}. Check --db, and write the name as schema.table.")

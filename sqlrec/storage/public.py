@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from sqlrec.compiler import Scope
 from sqlrec.engines import Writer
-from sqlrec.pipeline.scope import Scope
 
 # A column's type and meaning. Ids have no stated type: they keep that of the ratings.
 Column = tuple[str | None, str]
@@ -25,22 +25,41 @@ _OTHER_USER = {"other_id": (None, "The other user")}
 _TITLE = {"title": ("string", "The item's title, if known")}
 _RANK = {"rank": ("bigint", "The place in the list, from 1")}
 _PREDICTION = {"prediction": ("double", "The predicted rating, inside the scale")}
-_BASIS = {"basis": ("string", "neighbours, or baseline where there is no evidence")}
+_BASIS = {"basis": ("string", "neighbours, factors or classes; baseline where there is no such evidence")}
 _OVERLAP = {"overlap": ("bigint", "How many ratings the two have in common")}
 _NEARNESS = {**_RANK, "similarity": ("double", "The method's similarity; larger is nearer"), **_OVERLAP}
 _SCORE = {"score": ("double", "What the list is sorted by")}
 _LIST = {**_USER, **_RANK, **_ITEM, **_TITLE, **_SCORE, **_PREDICTION, **_BASIS}
+_LIST |= {
+    "via_item_id": (None, "The user's item that the reason cites, if any"),
+    "reason": ("string", "Why it is listed, in words for the user"),
+}
 _RATING = {"rating": ("double", "The user's rating")}
 _RATED = {**_USER, **_ITEM, **_RATING, "rated_at": ("timestamp", "When, in UTC; NULL if not known")}
+_FACTOR = {
+    "factor": ("int", "Which factor, from 1"),
+    "value": ("double", "The factors predict the mean, both biases, and the sum of the values' products"),
+    "bias": ("double", "The same in each of the vector's rows"),
+}
 _NUMBER = {"name": ("string", "Which number"), "value": ("double", "Its value")}
 
 DATA = {
     "ratings": Relation("The ratings. A pair may stand more than once", _RATED),
     "current_ratings": Relation("The latest usable rating of each pair", _RATED),
+    "events": Relation(
+        "One row for each thing that happened. Only item_id is required",
+        {
+            **_USER,
+            **_ITEM,
+            "occurred_at": ("timestamp", "When, in UTC; NULL if not known"),
+            "kind": ("string", "Such as view or purchase"),
+            "quantity": ("double", "How many; 0 or less is a return"),
+            "basket_id": ("string", "The order or basket that it was part of"),
+        },
+    ),
     "items": Relation("Titles, and any other columns about items", {**_ITEM, **_TITLE}),
 }
 
-# `model` is last: where views switch one by one, its switch is what makes a fit the live one.
 MODEL = {
     "tastes": Relation(
         "Each fitted rating as a z-score and a taste",
@@ -91,12 +110,31 @@ MODEL = {
         "The list for a visitor with no ratings",
         {**_RANK, **_ITEM, **_TITLE, "score": ("double", "How many users rated the item")},
     ),
+    "trending_items": Relation(
+        "The items with most events just now",
+        {**_RANK, **_ITEM, **_TITLE, "score": ("double", "Its events, each counting for less as it ages")},
+    ),
+    "items_together": Relation(
+        "What shares a basket with each item. Filter on item_id",
+        {
+            **_ITEM,
+            **_RANK,
+            "other_id": (None, "The other item"),
+            "title": ("string", "The other item's title, if known"),
+            "baskets": ("bigint", "How many baskets hold both"),
+            "confidence": ("double", "Their share of the first item's baskets"),
+            "lift": ("double", "The confidence, over the other item's share of all baskets"),
+        },
+    ),
     "explanations": Relation(
         "The parts of each prediction. Filter on user_id",
         {
             **_USER,
             **_ITEM,
-            "source": ("string", "baseline, similar_user, similar_item or similar_both"),
+            "source": (
+                "string",
+                "baseline, similar_user, similar_item, similar_both, factors, classes or cluster",
+            ),
             "via_user_id": (None, "The similar user whose rating this is, if any"),
             "via_item_id": (None, "The similar item whose rating this is, if any"),
             "contribution": ("double", "A pair's contributions add up to its prediction before clipping"),
@@ -108,9 +146,12 @@ MODEL = {
             **_USER,
             **_ITEM,
             "via_item_id": (None, "An item that the user rated"),
-            "contribution": ("double", "What it adds to the score"),
+            "contribution": ("double", "What it adds to the score; under next, to the log-score"),
+            "signal": ("string", "The kind of link, or the item's own signal"),
         },
     ),
+    "user_factors": Relation("Each user's fitted vector, if the method has factors", {**_USER, **_FACTOR}),
+    "item_factors": Relation("Each item's fitted vector, if the method has factors", {**_ITEM, **_FACTOR}),
     "parameters": Relation("The fitted numbers", _NUMBER),
     "fit_history": Relation(
         "Each estimator's way to its result",
@@ -130,12 +171,30 @@ MODEL = {
 }
 
 
-def create_public_view(writer: Writer, name: str, scope: Scope) -> None:
+# The views that compute their answers from the asking user's current ratings.
+_LIVE = ("predictions", "recommendations", "explanations", "reasons")
+
+
+def public_select(name: str, scope: Scope) -> str:
     """Types are stated, since PostgreSQL replaces a view under its dependants only if they stay the same."""
-    relation = {**DATA, **MODEL}[name]
-    columns = ", ".join(
-        writer.dialect.translate(f"cast({column} as {kind}) as {column}") if kind else column
-        for column, (kind, _) in relation.columns.items()
+    columns = [
+        f"cast({name}.{column} as {scope.dialect.type(kind)}) as {column}" if kind else f"{name}.{column}"
+        for column, (kind, _) in (DATA | MODEL)[name].columns.items()
+    ]
+    if name not in _LIVE or not scope.dialect.has_lateral_joins:
+        return f"select {', '.join(columns)}\nfrom {scope.read(name)}"
+    # One user at a time, so that any filter or join on user_id picks whose work is done. DuckDB would see
+    # through a plain equality, and go back to doing everybody's.
+    logs = ["ratings", "events"] if scope.values["reads_events"] else ["ratings"]
+    named = " union all ".join(f"select user_id from {scope.read(log)}" for log in logs)
+    users, theirs = f"(select distinct user_id from ({named}) as named) as asked", scope
+    for log in logs:
+        theirs = theirs.narrowed(log, "user_id = coalesce(asked.user_id, asked.user_id)", is_small=True)
+    return f"select {', '.join(['asked.user_id', *columns[1:]])}\nfrom {users}, lateral {theirs.read(name)}"
+
+
+def create_public_view(writer: Writer, name: str, scope: Scope) -> None:
+    relation = (DATA | MODEL)[name]
+    writer.create_view(
+        writer.qualified(name), public_select(name, scope), relation.comment, relation.column_comments()
     )
-    select = f"select {columns}\nfrom (\n{scope.select(name)}\n) as {name}"
-    writer.create_view(writer.qualified(name), select, relation.comment, relation.column_comments())

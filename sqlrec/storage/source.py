@@ -1,91 +1,71 @@
-"""Where a schema's ratings come from, and changing what `ratings` and `items` are."""
+"""Changing what `ratings`, `events` and `items` are."""
 
-import json
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
 
-from sqlrec.engines import Engine
+from sqlrec.compiler import Scope, macro
+from sqlrec.engines import Engine, types
 from sqlrec.errors import DatabaseError, StateError
 from sqlrec.messages import note
-from sqlrec.pipeline.scope import Scope
-from sqlrec.pipeline.uploads import upload_rows
-from sqlrec.storage import models
-from sqlrec.storage.migrate import describe_data
+from sqlrec.storage import fits
+from sqlrec.storage.ids import id_types
+from sqlrec.storage.migrate import SUPERSEDED, describe_data
+from sqlrec.storage.origin import Origin, read_origin
+from sqlrec.storage.public import DATA
 
-TEXT_TYPE = re.compile(r"text|string|(var)?char")
 _SAFE_DIGITS = {"smallint": 4, "int": 9, "integer": 9, "bigint": 18}
 
 
-@dataclass(frozen=True)
-class RatingsSource:
-    kind: str = "loaded"  # Or `linked`, or `snapshot`.
-    scale: tuple[float, float] | None = None
-    # By `ratings` and `items`: the parts of the linked table's name, and its column for each of ours.
-    tables: dict[str, list[str]] | None = None
-    columns: dict[str, dict[str, str]] | None = None
-    # DuckDB files that a snapshot is taken from, by the name that they are attached under.
-    files: dict[str, str] | None = None
-    # The `fingerprint` of the demo's sample, if that is what was loaded first.
-    sample: list[float] | None = None
-
-    def links(self, name: str) -> bool:
-        return name in (self.tables or {})
-
-    def label(self, name: str = "ratings") -> str:
-        return ".".join((self.tables or {})[name])
+def count_rows(engine: Engine, limit: str = "") -> dict[str, int]:
+    """Of `ratings` and `events`."""
+    source, counts = read_origin(engine), {"events": 0}
+    for name in source.logs():
+        try:
+            counts[name] = engine.count(f"(select 1 from {engine.qualified(name)} {limit}) as counted")
+        except DatabaseError as error:
+            raise source_is_gone(source, error, name) if source.is_view(name) else error from None
+    return counts
 
 
-def read_source(engine: Engine) -> RatingsSource:
-    rows = engine.fetch(f"select description from {engine.qualified('sqlrec_source')}")
-    return RatingsSource(**json.loads(rows[0].description)) if rows else RatingsSource()
-
-
-def write_source(engine: Engine, source: RatingsSource) -> None:
-    described = upload_rows(engine, {"description": "varchar"}, [[json.dumps(asdict(source))]])
-    engine.replace_rows(engine.qualified("sqlrec_source"), f"select * from {described}")
-
-
-def count_ratings(engine: Engine) -> int:
-    try:
-        return engine.count(engine.qualified("ratings"))
-    except DatabaseError as error:
-        if (source := read_source(engine)).kind != "linked":
-            raise
-        raise StateError(
-            f"The linked table {source.label()} cannot be read. If it was renamed or rebuilt, "
-            f"run `sqlrec link` again; the model stays.\n{error}"
-        ) from None
-
-
-def id_types(engine: Engine) -> tuple[str, str]:
-    columns = engine.columns(engine.qualified("ratings"))
-    return columns["user_id"], columns["item_id"]
+def source_is_gone(source: Origin, error: DatabaseError, name: str) -> StateError:
+    return StateError(
+        f"The linked table {source.label(name)} cannot be read. If it was renamed or rebuilt, "
+        f"run `sqlrec link{'-events' * (name == 'events')}` again; the model stays.\n{error}"
+    )
 
 
 @contextmanager
-def redefining(engine: Engine) -> Iterator[None]:
-    """Take sqlrec's views off `ratings` and `items` while those are dropped and made anew.
+def redefining(engine: Engine, new_id_types: Mapping[str, str]) -> Iterator[None]:
+    """Surrounds the remaking of `ratings` or `items`.
 
-    The model comes back with the views, unless the ids are now of another type.
+    The model stays, unless the ids are now of another type.
     """
-    model = models.find_model(engine)
-    with engine.transaction():
-        models.drop_model_views(engine)
-        engine.drop("view", engine.qualified("current_ratings"))
+    # Not the whole model: that reads the old source, and an error would abort the transaction.
+    fit_id = fits.live_fit_id(engine)
+    if fit_id is not None and any(
+        types.family(new_id_types[side]) != types.family(kind)
+        for side, kind in _fitted_id_types(engine, fit_id).items()
+    ):
+        fit_id = None
+        fits.drop_model_views(engine)
+        note("The ids are now of another type, so the model was dropped. Run `sqlrec fit`.")
+    yield
+    describe_data(engine)
+    if fit_id is not None:
+        fits.publish(fits.require_fit(engine, fit_id))
+
+
+def _fitted_id_types(engine: Engine, fit_id: int) -> dict[str, str]:
+    columns = engine.columns(engine.qualified(f"{fits.prefix_of(fit_id)}scores"))
+    return {side: columns[f"{side}_id"] for side in ("user", "item")}
+
+
+@contextmanager
+def remake(engine: Engine, name: str) -> Iterator[None]:
+    """Drop a relation for the caller to make anew. Grants on it, and views that read it, come through."""
+    with engine.remaking(engine.qualified(name)):
+        drop_data(engine, name)
         yield
-        describe_data(engine)
-        if model and id_types(engine) == _fitted_id_types(model):
-            prefix = models.prefix_of(model.fit_id)
-            models.create_model_views(engine, model.method, model.parameters, prefix, model.own_tables())
-        elif model:
-            note("The ids are now of another type, so the model was dropped. Run `sqlrec fit`.")
-
-
-def _fitted_id_types(model: models.StoredModel) -> tuple[str, str]:
-    users, items = (model.engine.columns(str(model.tables[f"{side}_profiles"])) for side in ("user", "item"))
-    return users["user_id"], items["item_id"]
 
 
 def drop_data(engine: Engine, name: str) -> None:
@@ -94,22 +74,59 @@ def drop_data(engine: Engine, name: str) -> None:
         engine.drop(kind, engine.qualified(name))
 
 
+def recreate(engine: Engine, name: str, ids: Mapping[str, str]) -> None:
+    """Make `ratings` or `events` anew, empty, with ids of these types. Call it while `redefining`."""
+    dialect, table = engine.dialect, engine.qualified(name)
+    dated = f"{dialect.type('timestamp')} default {macro(dialect, 'utc_now')}"
+    columns = (
+        f"{column} "
+        f"{dated if kind == 'timestamp' else dialect.type(kind) if kind else ids[column.removesuffix('_id')]}"
+        for column, (kind, _) in DATA[name].columns.items()
+    )
+    with remake(engine, name):
+        engine.execute(f"create table {table} ({', '.join(columns)}){dialect.table_format}")
+        engine.allow_replication(table)
+
+
+def match_ids(engine: Engine, leader: str) -> None:
+    """Ratings and events name the same users and items, so the other log follows `leader`'s id types."""
+    source, ids = read_origin(engine), id_types(engine, leader)
+    for other in set(source.logs()) - {leader}:
+        theirs = id_types(engine, other)
+        if all(types.family(ids[side]) == types.family(theirs[side]) for side in ids):
+            continue
+        if source.links(other) or engine.count(engine.qualified(other)):
+            raise StateError(
+                f"The ids in {other} are of type {' and '.join(theirs.values())}, and those in {leader} "
+                f"would be {' and '.join(ids.values())}. Nothing was changed.\nCast them in a view, or use "
+                "another --schema."
+            )
+        recreate(engine, other, ids)
+
+
 def retype_items(engine: Engine) -> None:
     """Give loaded items the ids' type in the ratings, so that the two join. Call it while `redefining`."""
-    table, wanted = engine.qualified("items"), id_types(engine)[1]
-    columns, text = engine.columns(table), engine.dialect.translate("string")
-    if TEXT_TYPE.match(wanted):
-        wanted = text  # A cast to varchar(n) would cut longer ids short.
+    table, wanted = engine.qualified("items"), id_types(engine)["item"]
+    columns, text = engine.columns(table), engine.dialect.type("string")
+    if not (types.is_number(wanted) or wanted == "uuid"):
+        wanted = text  # A cast to varchar(n) would cut longer ids short, and an enum would refuse them.
     elif columns["item_id"] != wanted:
-        scope = Scope.common(engine.dialect).bind(items=table)
+        scope = Scope(engine.dialect).bind(items=table)
         scope = scope.with_values(kind=wanted, digits=_SAFE_DIGITS.get(wanted, 0))
         if unfit := engine.fetch(scope.select("unfit_item_ids"))[0].unfit:
             note(f"The items keep their ids as text, since {unfit:,} would not be distinct {wanted} values.")
             wanted = text
-    if columns["item_id"] != wanted:
-        others = ", ".join(engine.dialect.quote(name) for name in columns if name != "item_id")
-        kept = engine.scratch(
-            f"select cast(cast(item_id as {text}) as {wanted}) as item_id, {others} from {table}"
-        )
-        engine.drop("table", table)
-        engine.create_table(table, f"select * from {kept}")
+    if types.family(columns["item_id"]) != types.family(wanted):
+        engine.retype_columns(table, {"item_id": (wanted, f"cast(cast(item_id as {text}) as {wanted})")})
+
+
+def drop(engine: Engine, everything: bool) -> None:
+    with engine.transaction():
+        fits.drop_model_views(engine)
+        if everything:
+            ours = DATA.keys() - (set() if read_origin(engine).has_events_table else {"events"})
+            for name in sorted(ours, key=lambda name: name != "current_ratings"):
+                drop_data(engine, name)
+            for name in (SUPERSEDED, "sqlrec_source", "sqlrec_migrations"):
+                engine.drop("table", engine.qualified(name))
+    fits.sweep(engine)

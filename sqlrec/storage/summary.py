@@ -2,17 +2,24 @@
 
 from typing import Any
 
+from sqlrec.compiler import Scope
 from sqlrec.engines import Engine
 from sqlrec.messages import counted, note
-from sqlrec.pipeline.scope import Scope
-from sqlrec.storage import models
+from sqlrec.models.model import Model
+from sqlrec.storage import fits
 from sqlrec.storage.migrate import stored_version
-from sqlrec.storage.source import read_source
+from sqlrec.storage.origin import read_origin
 
 
-def rating_counts(engine: Engine) -> dict[str, Any]:
-    scope = Scope.common(engine.dialect).bind(**models.data_tables(engine))
+def rating_counts(engine: Engine, are_current: bool = False) -> dict[str, Any]:
+    """With `are_current`, the caller knows that every row counts."""
+    scope = Scope(engine.dialect).bind(**fits.data_tables(engine))
+    scope = scope.bind(current_ratings=scope.bound["ratings"]) if are_current else scope
     return engine.fetch(scope.select("rating_counts")).to_dicts()[0]
+
+
+def event_counts(engine: Engine) -> dict[str, Any]:
+    return engine.fetch(Scope(engine.dialect, fits.data_tables(engine)).select("event_counts")).to_dicts()[0]
 
 
 def note_rows_left_out(counts: dict[str, Any]) -> None:
@@ -24,13 +31,47 @@ def note_rows_left_out(counts: dict[str, Any]) -> None:
         )
 
 
+def note_unlisted_items(engine: Engine) -> None:
+    if not engine.count(engine.qualified("items")):
+        return
+    scope = Scope(engine.dialect).bind(**fits.data_tables(engine))
+    [found] = engine.fetch(scope.select("unlisted_items"))
+    is_rated = bool(engine.fetch(f"select 1 from {scope.read('ratings')} limit 1"))
+    if found.unlisted > found.rated / 2:
+        note(
+            f"{found.unlisted:,} of the {counted(found.rated, 'rated item' if is_rated else 'item')} have "
+            "no row in items, so they have no title and pass no --where. Compare the ids: "
+            f"{found.rated_example!r} is in the data, and items has {found.listed_example!r}."
+        )
+
+
+def worth_showing(model: Model) -> dict[str, Any]:
+    values = model.values
+    internal = ("_work", "_margin", "_regulariser", "levels", "step", "deviation")
+    shown = {name: values[name] for name in model.parameters if not name.endswith(internal)}
+    if model.method.reads_events:
+        of_ratings = ("ratings", "users", "items", "mean", "low", "high", "user_reg", "item_reg")
+        shown = {name: values[name] for name in of_ratings if model.method.predicts}
+        shown = {"users": values["event_users"], "items": values["event_items"], **shown}
+        shown |= {name: values[name] for name in ("events", "offer", "repeat_share")}
+    if "converged" in shown:
+        shown["converged"] = bool(shown["converged"])
+    return {"ranker": values["ranker"], **shown}
+
+
+def change_counts(model: Model) -> dict[str, int]:
+    changed = model.scope().read("changed_users")
+    ratings, users = model.engine.fetch(f"select sum(changed_ratings), count(*) from {changed}")[0]
+    return {"changed_ratings": int(ratings or 0), "changed_users": users}
+
+
 def summary(engine: Engine) -> dict[str, Any]:
-    source, model = read_source(engine), models.find_model(engine)
+    source, model = read_origin(engine), fits.find_model(engine)
     fitted = dict.fromkeys(
         ("method", "settings", "fitted_at", "refreshed_at", "changed_ratings", "changed_users")
     )
     if model:
-        changes = engine.fetch(model.scope().select("change_counts")).to_dicts()[0]
+        changes = change_counts(model)
         known = {
             **model.record,
             **changes,
@@ -40,9 +81,11 @@ def summary(engine: Engine) -> dict[str, Any]:
     return {
         "engine": engine.dialect.name,
         "schema": engine.schema,
-        "source": f"{source.kind}: {source.label()}" if source.tables else source.kind,
+        "source": f"{source.kind}: {source.label()}" if source.links("ratings") else source.kind,
         **rating_counts(engine),
         "item_rows": engine.count(engine.qualified("items")),
         **fitted,
         "format_version": stored_version(engine),
+        **({"event_source": f"linked: {source.label('events')}"} if source.links("events") else {}),
+        **(counts if (counts := event_counts(engine))["events"] else {}),
     }

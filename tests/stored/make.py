@@ -6,19 +6,24 @@ import tempfile
 from pathlib import Path
 
 import sqlrec
-from sqlrec.methods import METHODS
-from sqlrec.resources import migration_files
+from sqlrec.models import METHODS
+from sqlrec.models.rankers import RANKERS
+from sqlrec.storage.migrate import migration_files
 from tests.helpers import frame_of, random_matrix, tuples
 
 HERE = Path(__file__).parent
 # The first schema holds the ratings, and the others link to it.
 FITS = {name.replace("-", "_"): (name, {}) for name in METHODS}
+FITS |= {name: (name, {"passes": 3}) for name in ("svd", "aspect", "fmm", "cbcf", "scbpcc")}
+FITS["svd_plus"] = (FITS.pop("svd++")[0], {"passes": 3, "factors": 2})
+FITS["blend"] = ("blend", {"factors": 2})
 FITS["knn"] = ("knn", {"orientation": "item", "ranker": "cooccurrence"})
 
 
 def answers(rec):
+    pairs = [("u003", "i004"), ("u005", "i001"), ("u005", "new")]
     return {
-        "predict": list(map(list, rec.predict(pairs=[("u003", "i004"), ("u005", "i001"), ("u005", "new")]))),
+        "predict": [] if rec.info()[0].method in RANKERS else list(map(list, rec.predict(pairs=pairs))),
         "recommend": list(map(list, rec.recommend("u003", n=3))),
         "similar": list(map(list, rec.similar("i002", n=2))),
         "view": tuples(
@@ -43,6 +48,10 @@ def make():
                     )
                 else:
                     rec.link(f"{first}.ratings", items=f"{first}.items", snapshot=schema == "baseline")
+                if method in RANKERS:
+                    rec.load_events(
+                        ratings[["user", "item"]].assign(time=1_700_000_000 + ratings.index % 7 * 86400)
+                    )
                 rec.fit(method, store_top=2, **options)
                 found[schema] = answers(rec)
         with lzma.open(HERE / f"{name}.duckdb.xz", "xb") as kept:  # Never over an earlier one.

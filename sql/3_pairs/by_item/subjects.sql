@@ -1,3 +1,0 @@
--- One row per item.
-select item_id as id, item_key as subject, n
-from item_profiles

@@ -1,3 +1,0 @@
--- One row per stored link between users.
-select subject, other, similarity, overlap
-from user_links

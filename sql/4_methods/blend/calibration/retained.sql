@@ -1,4 +1,0 @@
--- One row per rating that the trial model learns from.
-select user_id, item_id, rating, rated_at
-from marked
-where not is_held_out

@@ -1,3 +1,0 @@
--- A batch has `askers` in a table already.
-select asker, user_key
-from askers

@@ -1,6 +1,0 @@
--- One row per user and item that their items lead to: the sum of those links. The term that adds 0 keeps
--- DuckDB from grouping every link ahead of the join, which would cost more than the whole answer.
-select own_items.asker, rank_links.item_key, sum(rank_links.weight + 0 * own_items.rating) as affinity
-from own_items
-join rank_links on rank_links.via_item_key = own_items.item_key
-group by own_items.asker, rank_links.item_key

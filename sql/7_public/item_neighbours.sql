@@ -1,3 +1,0 @@
--- One row per item and neighbour.
-select id as item_id, other_id, rank, similarity, overlap
-from neighbours

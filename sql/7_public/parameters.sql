@@ -1,3 +1,0 @@
--- One row per fitted number.
-select name, value
-from fit_parameters

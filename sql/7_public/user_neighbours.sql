@@ -1,3 +1,0 @@
--- One row per user and neighbour.
-select id as user_id, other_id, rank, similarity, overlap
-from neighbours

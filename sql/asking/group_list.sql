@@ -1,0 +1,23 @@
+-- One row per place in one list for all the targets. A group of strangers gets the popular items.
+-- input: requests
+with placed as (
+    select rank, item_id, score, prediction, basis from ranked(eligible => group_scores) where $members > 0
+    union all
+    select rank, item_id, score, prediction, basis
+    from ranked(item_scores => popularity_scores, targets => anybody, has_exclusions => false)
+    where $members = 0
+)
+
+select
+    requests.user_id,
+    placed.rank,
+    placed.item_id,
+    titles.title,
+    placed.score,
+    case when $predictor <> 'none' then placed.prediction end as prediction,
+    placed.basis
+from placed
+cross join requests
+left join titles on titles.item_text = cast(placed.item_id as string)
+where placed.rank <= $n
+order by placed.rank

@@ -1,0 +1,36 @@
+-- One row: each figure's mean over the splits, and the standard errors of the main ones.
+-- input: own_metrics
+with by_split as (
+    select
+        sum(pairs) as pairs,
+        sum(absolute_error) / sum(pairs) as mae,
+        sqrt(sum(squared_error) / sum(pairs)) as rmse,
+        sum(from_neighbours) / sum(pairs) as neighbour_share,
+        sum(inside) / sum(pairs) as interval_coverage,
+        avg(ndcg) as ndcg,
+        avg(recall) as recall,
+        avg(hit_share) as hit_share,
+        avg(popular_ndcg) as popular_ndcg,
+        avg(popular_recall) as popular_recall,
+        avg(popular_hit_share) as popular_hit_share
+    from own_metrics
+    group by split
+)
+
+select
+    count(*) as splits,
+    cast(sum(pairs) as bigint) as test_ratings,
+    avg(mae) as mae,
+    stddev_samp(mae) / sqrt(count(*)) as mae_se,
+    avg(rmse) as rmse,
+    stddev_samp(rmse) / sqrt(count(*)) as rmse_se,
+    avg(neighbour_share) as neighbour_share,
+    avg(interval_coverage) as interval_coverage,
+    avg(ndcg) as ndcg,
+    stddev_samp(ndcg) / nullif(sqrt(count(ndcg)), 0) as ndcg_se,
+    avg(recall) as recall,
+    avg(hit_share) as precision,
+    avg(popular_ndcg) as popular_ndcg,
+    avg(popular_recall) as popular_recall,
+    avg(popular_hit_share) as popular_precision
+from by_split

@@ -1,0 +1,22 @@
+-- One row per taken item: its users, and its events, halved for every tenth and for every fiftieth of the span.
+-- A row with no user counts as a user, and one with no time as a whole span old.
+with aged as (
+    select
+        item_id,
+        user_id,
+        weight,
+        case
+            when time_span.latest is null then 0
+            else least(greatest(coalesce((time_span.latest - epoch_of(occurred_at)) / time_span.span, 1), 0), 4)
+        end as spans_ago
+    from aged_events
+    cross join time_span
+)
+
+select
+    item_id,
+    count(distinct user_id) + count_if(user_id is null) as n,
+    sum(weight * power(cast(0.5 as double), 10 * spans_ago)) as lately,
+    sum(weight * power(cast(0.5 as double), 50 * spans_ago)) as just_now
+from aged
+group by item_id

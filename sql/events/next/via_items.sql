@@ -1,0 +1,3 @@
+-- One row per item whose links are wanted.
+select item_key
+from catalogue

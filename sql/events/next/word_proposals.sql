@@ -1,0 +1,13 @@
+-- One row per item and other that its words propose, with those words' part of the cosine. A word proposes only
+-- its 200 most popular items, so that a common one squares nothing.
+select
+    one.item_key as via_item_key,
+    another.item_key,
+    5 as link,
+    sum(one.weight * another.weight) as weight,
+    another.popularity_rank as turn
+from item_words as one
+join via_items on via_items.item_key = one.item_key
+join item_words as another on another.word_key = one.word_key
+where another.turn <= 200 and another.item_key <> one.item_key
+group by one.item_key, another.item_key, another.popularity_rank

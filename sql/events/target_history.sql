@@ -1,0 +1,38 @@
+-- One row per target and item that they took, weighted three ways, each of which adds up to 1 for a target:
+-- towards their last step, towards their recent ones, and all alike. Reading the events here is what makes a
+-- new one count at once.
+with steps as (
+    select user_id, item_id, age, max(weight) as weight, max(is_goal) as is_goal, min(is_citable) as is_citable
+    from aged_events
+    group by user_id, item_id, age
+),
+
+weighted as (
+    select
+        event_targets.target,
+        catalogue.item_key,
+        count(*) as times,
+        min(age) as age,
+        max(is_goal) as has_had,
+        min(is_citable) as is_citable,
+        sum(weight * power(cast(0.25 as double), least(age, 100))) as of_last,
+        sum(weight * power(cast(0.5 as double), cast(least(age, 600) as double) / 3)) as of_recent,
+        sum(weight) as of_all
+    from steps
+    join event_targets on event_targets.user_id = steps.user_id
+    join catalogue on catalogue.item_id = steps.item_id
+    group by event_targets.target, catalogue.item_key
+)
+
+select
+    target,
+    item_key,
+    times,
+    age,
+    has_had,
+    is_citable,
+    row_number() over (partition by target order by age, item_key) <= $longest_history as leads_on,
+    of_last / sum(of_last) over (partition by target) as of_last,
+    of_recent / sum(of_recent) over (partition by target) as of_recent,
+    of_all / sum(of_all) over (partition by target) as of_all
+from weighted

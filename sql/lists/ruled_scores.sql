@@ -1,0 +1,23 @@
+-- One row per pair that --where and --exclude let through, with its score boosted. Rules come after any ranker:
+-- here, and --at-most in `ranked`.
+-- input: item_scores
+-- supplies: eligible otherwise
+with let_through as (
+    select target, item_key, item_id, score, prediction, basis, total, cast(null as string) as category
+    from item_scores
+    where not $has_item_rules
+    union all
+    select
+        scores.target, scores.item_key, scores.item_id, scores.score * item_rules.boost as score,
+        scores.prediction, scores.basis, scores.total, item_rules.category
+    from item_scores as scores
+    join item_rules on item_rules.item_key = scores.item_key
+    where $has_item_rules
+)
+
+select * from let_through where not $has_exclusions
+union all
+select let_through.*
+from let_through
+left join excluded_pairs as excluded on excluded.target = let_through.target and excluded.item_key = let_through.item_key
+where $has_exclusions and case when excluded.item_key is null then true else false end

@@ -1,0 +1,17 @@
+-- One row per pair and pooled rating, or the factors' term: its part of `blend_pooled`.
+-- supplies: contributions when $predictor = 'blend'
+select
+    target,
+    item_key,
+    source,
+    via_user_key,
+    via_item_key,
+    blended(
+        shrunk_mean(taste * x, sum(taste) over pair),
+        shrunk_mean(audience * x, sum(audience) over pair),
+        shrunk_mean(ease * x, sum(ease) over pair),
+        shrunk_mean(peers * x, sum(peers) over pair),
+        factors
+    ) as lift
+from blend_evidence
+window pair as (partition by target, item_key)

@@ -1,0 +1,12 @@
+-- One row per item and level. At first a class treats all items alike.
+with odds as (
+    select level, each_k(first_odds(rating, leaning(k, $width)) as odds_k) from rating_levels
+),
+
+shares as (
+    select level, each_k(odds_k / sum(odds_k) over () as chance_k) from odds
+)
+
+select item_keys.item_key, shares.*
+from item_keys
+cross join shares

@@ -1,0 +1,2 @@
+-- One row per factor, from 1.
+select numbers_to($factors) as factor

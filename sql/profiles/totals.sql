@@ -1,0 +1,17 @@
+-- One row: the size and level of the ratings, how many values are in use, and the smallest gap between two.
+with gaps as (
+    select rating - lag(rating) over (order by rating) as gap
+    from (select distinct rating from feedback) as used
+)
+
+select
+    count(*) as ratings,
+    count(distinct user_id) as users,
+    count(distinct item_id) as items,
+    avg(rating) as mean,
+    stddev_pop(rating) as deviation,
+    min(rating) as low,
+    max(rating) as high,
+    (select count(*) from gaps) as levels,
+    (select coalesce(min(gap), 0) from gaps) as step
+from feedback

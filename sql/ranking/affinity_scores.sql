@@ -1,0 +1,19 @@
+-- One row per pair that may be recommended: the item's appeal to the user, times the chance that they like it.
+-- supplies: item_scores when $ranker in ('ease', 'cooccurrence')
+with judged as (
+    select
+        target,
+        item_key,
+        item_id,
+        prediction,
+        basis,
+        appeal(affinity, item_ratings) as appeal,
+        case
+            when $implicit then 1
+            else 1 / (1 + exp(least(greatest(-2.2 * (prediction - $even_odds) / $unit, -300), 300)))
+        end as chance
+    from candidates
+)
+
+select target, item_key, item_id, chance * appeal as score, chance, prediction, basis, 1 as total
+from judged

@@ -1,0 +1,20 @@
+-- One row per item and item that it leads to. Where either is past EASE's limit, their co-occurrence stands in.
+-- stored as: rank_links
+-- indexed by: via_item_key
+select subject as via_item_key, other as item_key, similarity as weight
+from cooccurring_items
+where $ranker = 'cooccurrence'
+union all
+select via_item_key, item_key, weight
+from ease_weights
+where $ranker = 'ease'
+union all
+select
+    cooccurring_items.subject,
+    cooccurring_items.other,
+    stand_in_weight(cooccurring_items.overlap, one.n, another.n)
+from cooccurring_items
+join item_profiles as one on one.item_key = cooccurring_items.subject
+join item_profiles as another on another.item_key = cooccurring_items.other
+where $ranker = 'ease' and greatest(one.popularity_rank, another.popularity_rank) > $ease_items
+order by via_item_key

@@ -1,0 +1,208 @@
+"""`fit`, `refresh` and `forget`: the commands that change the model."""
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from sqlrec.commands.base import Commands
+from sqlrec.engines import Engine
+from sqlrec.errors import InputError, SqlrecError
+from sqlrec.execution.build import Build
+from sqlrec.messages import inform, note
+from sqlrec.models import Method
+from sqlrec.models.model import Model, Patch, scope_of
+from sqlrec.result import Result, from_dicts
+from sqlrec.storage import facts, fits
+from sqlrec.storage.ids import among, spelling_hint
+from sqlrec.storage.linking import follow_source
+from sqlrec.storage.migrate import SUPERSEDED
+from sqlrec.storage.origin import read_origin
+from sqlrec.storage.source import count_rows
+from sqlrec.storage.summary import note_unlisted_items, worth_showing
+
+
+class Fitting(Commands):
+    def fit(self, method: str | None = None, **options: Any) -> Result:
+        """Fit a method and publish it. With no method, the stored settings are the start."""
+        with self._session.writing():
+            started = time.monotonic()
+            fits.require_free_names(self._engine)
+            follow_source(self._engine)
+            chosen = self._checked(self._engine, self._method(method, options))
+            model = _fitted(self._engine, chosen)
+            note_unlisted_items(self._engine)
+            _note_ties(model)
+        chosen.note_idle_options(options, model.values["ranker"])
+        if chosen.ranking.ranker == "auto" and model.values["ranker"] == "prediction":
+            note(
+                "Lists are sorted by predicted rating, which favours obscure items. --ranker ease does "
+                "better."
+            )
+        facts.note_negative_scores(model.values)
+        if chosen.reads_events:
+            _say_choices(model)
+        shown = {"fit_id": model.fit_id, "method": chosen.name, **worth_showing(model)}
+        # Columns are only ever appended.
+        later = {name: shown.pop(name) for name in ("factors", "factors_weight") if name in shown}
+        return from_dicts([shown | {"seconds": time.monotonic() - started} | later])
+
+    def refresh(self) -> Result:
+        """Bring the users whose ratings changed up to date. Fitted parameters stay."""
+        engine = self._engine
+        with self._session.writing():
+            model = fits.require_model(engine)
+            follow_source(engine)
+            count_rows(engine)  # A source that is gone gets its own message.
+            model = fits.require_fit(engine, model.fit_id)
+            facts.check_rules(engine, model.scope())
+            record = engine.scratch(model.scope().select("refreshed_model"))
+            changed = engine.prepared(model.scope().select("changed_users"))
+            catalogued = model.cataloguing()
+            patches = catalogued + (model.refreshing(changed) if (users := engine.count(changed)) else [])
+            # These are what the next refresh compares with: without transactions, they go last.
+            patches.sort(key=lambda patch: patch.table in ("scores", "user_versions", "catalogue"))
+            # New items, or what a rule reads, may move anybody's list.
+            for_all = bool(catalogued) or model.method.ranking.has_rules()
+            lists = model.relisting(None if for_all else changed, patches) if users or for_all else []
+            with engine.transaction():
+                _apply(model, [*lists, *patches])
+                engine.replace_rows(str(model.tables["fit_record"]), f"select * from {record}")
+        return from_dicts([{"refreshed_users": users}])
+
+    def forget(self, user: Any) -> Result:
+        """Remove a user from every relation that sqlrec owns."""
+        engine = self._engine
+        with self._session.writing():
+            model, source = fits.find_model(engine), read_origin(engine)
+            named = _stored_user(engine, model, user)
+            own = [name for name in source.logs() if not source.is_view(name)]
+            before = count_rows(engine)
+            patches = model.forgetting(named) if model else []
+            # The profile goes last: without transactions, it is what lets a second try find the user's key.
+            patches.sort(key=lambda patch: patch.table == "user_profiles")
+            logs = [Patch(name, None, named, "user_id") for name in source.logs()]
+            lists = _lists_without(model, named, [*logs, *patches]) if model else []
+            with engine.transaction():
+                as_text = f"(select cast(user_id as {engine.dialect.type('string')}) as user_id from {named})"
+                if engine.count(engine.qualified(SUPERSEDED)):
+                    engine.replace_rows(engine.qualified(SUPERSEDED), None, (as_text, "user_id"))
+                for name in filter(before.get, own):
+                    engine.replace_rows(engine.qualified(name), None, (named, "user_id"))
+                if model:
+                    _apply(model, [*lists, *patches])
+            after = count_rows(engine)
+        for name in filter(source.links, source.logs()):
+            note(
+                f"Their {name} remain in {source.label(name)}. Delete them there, or they will keep "
+                f"coming back."
+            )
+        note(
+            "Until the next fit, their ratings still count in fitted averages and item similarities. "
+            "Tables made with --into, other schemas' models, backups and freed disk blocks are as they "
+            "were."
+        )
+        return from_dicts(
+            [
+                {
+                    f"{name}_removed": before[name] - after[name]
+                    for name in source.logs()
+                    if name == "ratings" or before[name]
+                }
+            ]
+        )
+
+
+def _fitted(engine: Engine, method: Method) -> fits.StoredModel:
+    """Build beside the live model, from one copy of the ratings; then switch the views."""
+    fit_id = fits.next_fit_id(engine)
+    try:
+        with engine.scratch_space(), engine.frugal(sum(count_rows(engine).values())):
+            scope = scope_of(
+                engine.dialect, fits.data_tables(engine), {"exclusions": method.facts["exclusions"]}
+            )
+            build = Build(engine, scope, method, fits.prefix_of(fit_id))
+            fits.record_fit(build, fit_id, method)
+            training = engine.prepared(build.scope.select("current_ratings"))
+            build.base = build.base.bind(ratings=training, current_ratings=training)
+            if method.reads_events:
+                build.base = build.base.bind(all_events=engine.prepared(build.scope.select("all_events")))
+            method.fit(build)
+            fits.record_estimates(build)
+        if earlier := fits.find_model(engine):
+            engine.copy_grants(str(earlier.tables["fit_record"]), list(map(str, build.tables.values())))
+        model = replace(fits.require_fit(engine, fit_id), parameters=build.parameters)
+        fits.publish(model)
+        return model
+    finally:
+        with suppress(SqlrecError):  # Whatever stays is swept by the next command that writes.
+            fits.sweep(engine)
+
+
+def _apply(model: Model, patches: list[Patch]) -> None:
+    for patch in patches:
+        model.engine.replace_rows(str(model.tables[patch.table]), patch.rows, patch.matching)
+
+
+def _lists_without(model: Model, user: str, patches: list[Patch]) -> list[Patch]:
+    """A user is forgotten even where a broken rule stops the others' lists from being made again."""
+    try:
+        facts.check_rules(model.engine, model.scope())
+    except SqlrecError as error:
+        note(f"Other users' stored lists stay as they were. {error}")
+        return [Patch("top_lists", None, user, "user_id")]
+    return model.relisting(user, patches)
+
+
+def _stored_user(engine: Engine, model: Model | None, user: Any) -> str:
+    """A table of the user's id and key, wherever either is stored."""
+    theirs = among(engine, "user", [user])
+    logs = map(engine.qualified, read_origin(engine).logs())
+    places = [f"select user_id, cast(null as int) as user_key from {log} where {theirs}" for log in logs]
+    if model and "user_versions" in model.tables:
+        places.append(f"select user_id, null from {model.tables['user_versions']} where {theirs}")
+    if model:
+        places.append(f"select user_id, user_key from {model.tables['user_profiles']} where {theirs}")
+    named = engine.scratch(
+        f"select user_id, max(user_key) as user_key from ({' union all '.join(places)}) as found group "
+        f"by user_id"
+    )
+    if not engine.count(named):
+        hint = spelling_hint(engine, "user", str(user))
+        raise InputError(f"Nothing is stored of the user {str(user)!r}, so nobody was forgotten.{hint}")
+    return named
+
+
+def _say_choices(model: Model) -> None:
+    values = model.values
+    offered = (
+        "may hold what a user has had" if values["offer"] == "any" else "hold only what is new to a user"
+    )
+    why = (
+        ""
+        if model.method.ranking.offer
+        else f", since {values['repeat_share']:.0%} of the events repeat an item"
+    )
+    inform(f"Ranking by {values['ranker']}. Lists {offered} (--offer {values['offer']}){why}.")
+
+
+def _note_ties(model: Model) -> None:
+    """A cheap sign first, and then some users' lists."""
+    engine, scope = model.engine, model.scope()
+    if model.method.by_events:
+        return
+    if "rank_links" in model.tables:
+        if not engine.count(scope.read("rank_links")):
+            note(
+                "No two items share a user, so the lists are only ties, settled by popularity and then by id."
+            )
+    elif engine.fetch(scope.select("pair_costs"))[0].distinct_baselines == 1:
+        batch = model.batch(
+            engine.scratch(f"select user_id from {scope.read('user_profiles')} where user_key <= 20")
+        )
+        scores = batch.collect("item_scores")
+        if not engine.fetch(f"select 1 from {scores} group by target having max(score) > min(score) + 1e-12"):
+            note(
+                "Every item gets the same score, so the lists are only ties, in the order of the ids. "
+                "Try --ranker ease."
+            )

@@ -1,0 +1,329 @@
+"""The commands that bring data in. Everything is read and checked first, and then stored as one change."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace as changed
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sqlrec.commands import sample
+from sqlrec.commands.base import Column, Commands, flat, named_columns
+from sqlrec.engines import Engine
+from sqlrec.errors import InputError, SettingsError
+from sqlrec.ingest.columns import EVENTS, IMPLICIT, RATINGS, Given, Roles
+from sqlrec.messages import counted, inform, note
+from sqlrec.result import Result, from_dicts
+from sqlrec.settings import Rule, Scale, checked_scale
+from sqlrec.storage import elsewhere, linking, loading, summary
+from sqlrec.storage.ids import id_forms
+from sqlrec.storage.origin import read_origin
+
+if TYPE_CHECKING:
+    from sqlrec.ingest.ratings import Form
+    from sqlrec.ingest.reader import Reader
+
+DUPLICATES = ("last", "first", "mean", "sum", "error")
+ID_TYPES = ("text", "integer")
+DECIMAL_MARKS = ("point", "comma")
+
+
+class Loading(Commands):
+    def load(
+        self,
+        *sources: Any,
+        replace: bool = False,
+        user: Column = None,
+        item: Column = None,
+        rating: Column = None,
+        time: Column = None,
+        scale: Sequence[float] | None = None,
+        duplicates: str = "last",
+        missing: Any = (),
+        implicit: bool = False,
+        wide: bool = False,
+        id_type: str | None = None,
+        encoding: str = "utf-8",
+        separator: str | None = None,
+        sheet: str | None = None,
+        decimal: str | None = None,
+        time_format: str | None = None,
+        skip_incomplete: bool = False,
+    ) -> Result:
+        """Add ratings from files or data frames. A pair that is stored already takes the new rating."""
+        listed = _sources(sources)
+        form = _form(
+            named_columns(user=user, item=item, rating=rating, time=time),
+            missing,
+            id_type,
+            decimal,
+            implicit=implicit,
+            wide=wide,
+            scale=checked_scale(scale),
+            duplicates=Rule(DUPLICATES).check("duplicates", duplicates),
+            time_format=time_format,
+            skip_incomplete=skip_incomplete,
+        )
+        with self._loading(encoding, separator, sheet) as reader:
+            return from_dicts([_load_ratings(self._engine, reader, listed, form, replace)])
+
+    def load_events(
+        self,
+        *sources: Any,
+        replace: bool = False,
+        user: Column = None,
+        item: Column = None,
+        time: Column = None,
+        kind: Column = None,
+        quantity: Column = None,
+        basket: Column = None,
+        missing: Any = (),
+        skip_incomplete: bool = False,
+        id_type: str | None = None,
+        encoding: str = "utf-8",
+        separator: str | None = None,
+        sheet: str | None = None,
+        decimal: str | None = None,
+        time_format: str | None = None,
+    ) -> Result:
+        """Add events from files or data frames. Those that are stored already are not added again."""
+        from sqlrec.ingest.events import read_events
+
+        engine, listed = self._engine, _sources(sources)
+        columns = named_columns(user=user, item=item, time=time, kind=kind, quantity=quantity, basket=basket)
+        form = _form(
+            columns, missing, id_type, decimal, time_format=time_format, skip_incomplete=skip_incomplete
+        )
+        with self._loading(encoding, separator, sheet) as reader:
+            loading.require_loadable(engine, read_origin(engine), "events")
+            id_type = form.id_type or loading.stored_id_type(engine)
+            with _nothing_loaded():
+                rows, read, skipped = read_events(
+                    reader, listed, changed(form, id_type=id_type, stored_ids=id_forms(engine))
+                )
+            uploaded = engine.upload(rows)
+            with engine.transaction():
+                sample.make_way(engine, rows)
+                added = loading.store_events(engine, uploaded, id_type=id_type, discard=replace)
+            summary.note_unlisted_items(engine)
+            return from_dicts(
+                [{"added": added, "overlapping": read - added, "skipped": skipped, **_event_counts(engine)}]
+            )
+
+    def load_items(
+        self,
+        source: Any,
+        *,
+        item: Column = None,
+        title: Column = None,
+        encoding: str = "utf-8",
+        separator: str | None = None,
+        sheet: str | None = None,
+    ) -> Result:
+        """Add titles, and any other columns about items, from a file or a data frame."""
+        from sqlrec.ingest.items import read_items
+
+        engine = self._engine
+        with self._loading(encoding, separator, sheet) as reader:
+            loading.require_loadable(engine, read_origin(engine), "items")
+            with _nothing_loaded():
+                given = named_columns(item=item, title=title)
+                rows = read_items(reader, source, given, id_forms(engine)["item"], loading.item_kinds(engine))
+            uploaded = engine.upload(rows)
+            with engine.transaction():
+                sample.make_way(engine, rows)
+                loading.store_items(engine, uploaded)
+            summary.note_unlisted_items(engine)
+            return from_dicts([{"loaded": len(rows), "items": engine.count(engine.qualified("items"))}])
+
+    def link(
+        self,
+        table: str,
+        *,
+        user: Column = None,
+        item: Column = None,
+        rating: Column = None,
+        time: Column = None,
+        items: str | None = None,
+        title: Column = None,
+        scale: Sequence[float] | None = None,
+        implicit: bool = False,
+        snapshot: bool = False,
+        attach: str | os.PathLike[str] | None = None,
+        replace: bool = False,
+        from_url: str | None = None,
+    ) -> Result:
+        """Use a table or view as the ratings, or copy one `from_url`. It is never written to."""
+        columns = named_columns(user=user, item=item, rating=rating, time=time, title=title)
+        with self._session.writing(creating=True):
+            names = {"ratings": table, **({"items": items} if items else {})}
+            self._link(
+                names,
+                columns,
+                IMPLICIT if implicit else RATINGS,
+                checked_scale(scale),
+                snapshot,
+                attach,
+                replace,
+                from_url,
+            )
+            counts = summary.rating_counts(self._engine)
+        summary.note_rows_left_out(counts)
+        return from_dicts([counts])
+
+    def link_events(
+        self,
+        table: str,
+        *,
+        user: Column = None,
+        item: Column = None,
+        time: Column = None,
+        kind: Column = None,
+        quantity: Column = None,
+        basket: Column = None,
+        items: str | None = None,
+        title: Column = None,
+        snapshot: bool = False,
+        attach: str | os.PathLike[str] | None = None,
+        replace: bool = False,
+        from_url: str | None = None,
+    ) -> Result:
+        """Use a table or view as the events, or copy one `from_url`. It is never written to."""
+        columns = named_columns(
+            user=user, item=item, time=time, kind=kind, quantity=quantity, basket=basket, title=title
+        )
+        with self._session.writing(creating=True):
+            self._link(
+                {"events": table, **({"items": items} if items else {})},
+                columns,
+                EVENTS,
+                None,
+                snapshot,
+                attach,
+                replace,
+                from_url,
+            )
+            return from_dicts([_event_counts(self._engine)])
+
+    @contextmanager
+    def _loading(self, encoding: str, separator: str | None, sheet: str | None) -> Iterator["Reader"]:
+        from sqlrec.ingest.reader import Reader
+
+        with (
+            self._session.writing(creating=True),
+            self._engine.sharing_limits() as limits,
+            Reader(encoding, separator, sheet, limits) as reader,
+        ):
+            yield reader
+
+    def _link(
+        self,
+        names: dict[str, str],
+        columns: Given,
+        roles: Roles,
+        scale: Scale | None,
+        snapshot: bool,
+        attach: Any,
+        replace: bool,
+        from_url: str | None,
+    ) -> None:
+        engine, file = self._engine, Path(attach) if attach else None
+        link = linking.checked_link(
+            engine,
+            names,
+            columns,
+            roles,
+            scale=scale,
+            snapshot=snapshot,
+            attach=file,
+            url=from_url and elsewhere.public_url(from_url, "--from"),
+        )
+        with engine.transaction():
+            sample.make_way(engine)
+            if not replace:
+                linking.require_nothing_loaded(engine, link)
+            linking.make_link(engine, link)
+        linking.index_snapshot(engine, link.source)
+        summary.note_unlisted_items(engine)
+
+
+def _sources(sources: Sequence[Any]) -> list[Any]:
+    if listed := flat(sources, list | tuple | set):
+        return listed
+    raise SettingsError("Name a file or a data frame to load.")
+
+
+def _form(columns: Given, missing: Any, id_type: str | None, decimal: str | None, **rest: Any) -> "Form":
+    from sqlrec.ingest.ratings import Form
+
+    id_type = id_type and Rule(ID_TYPES).check("id_type", id_type)
+    decimal = decimal and Rule(DECIMAL_MARKS).check("decimal", decimal)
+    return Form(columns, [str(value) for value in flat([missing])], id_type=id_type, decimal=decimal, **rest)
+
+
+def _event_counts(engine: Engine) -> dict[str, Any]:
+    return {name.removeprefix("event_"): value for name, value in summary.event_counts(engine).items()}
+
+
+@contextmanager
+def _nothing_loaded() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        cause, line_break, advice = str(error).partition("\n")
+        raise InputError(f"{cause} Nothing was loaded.{line_break}{advice}") from None
+
+
+def _load_ratings(
+    engine: Engine, reader: "Reader", sources: Sequence[Any], form: "Form", discard: bool
+) -> dict[str, Any]:
+    """Without `discard`, the stored scale and id type hold for the new ratings too."""
+    from sqlrec.ingest.ratings import read_ratings
+
+    source = read_origin(engine)
+    loading.require_loadable(engine, source, "ratings")
+    scale = form.scale or (None if discard else source.scale)
+    id_type = form.id_type or loading.stored_id_type(engine)
+    with _nothing_loaded():
+        read = read_ratings(
+            reader, sources, changed(form, scale=scale, id_type=id_type, stored_ids=id_forms(engine))
+        )
+    uploaded = engine.upload(read.rows), None if read.superseded is None else engine.upload(read.superseded)
+    with engine.transaction():
+        sample.make_way(engine, read.rows)
+        stored = loading.store_ratings(
+            engine,
+            *uploaded,
+            id_type=id_type,
+            scale=scale,
+            discard=discard,
+            latest_wins=form.duplicates != "first",
+        )
+    if form.implicit:
+        note(
+            "--implicit keeps one row for each pair. `sqlrec load-events` keeps times and repeats, for "
+            "better lists."
+        )
+    if stored.outdated:
+        note(
+            f"Skipped {counted(stored.outdated, 'pair')} older than what is stored: the latest rating stays."
+        )
+    if stored.replaced and form.duplicates == "sum":
+        note(
+            f"These sums replaced {counted(stored.replaced, 'stored sum')}, and were not added to them. "
+            "For totals, load all the files in one command."
+        )
+    summary.note_unlisted_items(engine)
+    if read.repeated:
+        note(f"{counted(read.repeated, 'row')} rated a pair again; --duplicates {form.duplicates} decided.")
+    counts = summary.rating_counts(engine, are_current=stored.is_whole)
+    first_user = read.rows.limit(1).fetchall()[0][0]
+    if id_type == "text" and not form.id_type and counts["ratings"] == read.pairs and first_user.isdecimal():
+        inform(f"Ids are kept as text, so in SQL write '{first_user}'. --id-type integer stores numbers.")
+    return {
+        "added": read.pairs - stored.replaced - stored.outdated,
+        "replaced": stored.replaced,
+        "skipped": read.skipped + stored.outdated,
+        "repeated": read.repeated,
+        **{name: counts[name] for name in ("ratings", "users", "items", "lowest", "highest")},
+    }

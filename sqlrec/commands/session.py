@@ -1,0 +1,89 @@
+"""What surrounds each command: the lock, migrations, leftovers of killed runs, and scratch tables."""
+
+import errno
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from sqlrec.engines import Engine
+from sqlrec.errors import DISK_FULL, DatabaseError, InputError, read_only_refusal
+from sqlrec.storage import fits
+from sqlrec.storage.migrate import migrate, require_current, require_schema
+from sqlrec.storage.source import count_rows
+from sqlrec.storage.upgrade import upgrade
+
+T = TypeVar("T")
+
+
+class Session:
+    def __init__(self, engine: Engine, read_only: bool) -> None:
+        self.engine = engine
+        self.read_only = read_only
+
+    def require_writable(self) -> None:
+        if self.read_only:
+            raise read_only_refusal()
+        self.engine.require_writable()
+
+    @contextmanager
+    def writing(self, *, creating: bool = False) -> Iterator[list[int]]:
+        """Yields the migrations that it applied."""
+        with self.engine.working():
+            self.require_writable()
+            if not creating:
+                require_schema(self.engine)
+            with _minding_the_disk(), self.engine.lock(), self.engine.scratch_space():
+                applied = migrate(self.engine)
+                upgrade(self.engine, bool(applied))
+                fits.finish_switching(self.engine)
+                fits.sweep(self.engine)
+                yield applied
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        with self.engine.working():
+            self.engine.begin_reading()
+            require_current(self.engine)
+            # A row store would read them all to count them, and only DuckDB has a use for the number.
+            rows = sum(count_rows(self.engine, "limit 0" if self.engine.dialect.indexed else "").values())
+            with _minding_the_disk(), self.engine.frugal(rows), self.engine.scratch_space():
+                yield
+
+    def ask(self, question: Callable[[fits.StoredModel], T]) -> T:
+        """Put a question to the live model, and again to its successor if a refit takes it away meanwhile."""
+        with self.reading():
+            while True:
+                fit_id = fits.live_fit_id(self.engine)
+                try:
+                    return question(fits.require_model(self.engine))
+                except DatabaseError:
+                    if fits.live_fit_id(self.engine) == fit_id:
+                        raise
+
+
+@contextmanager
+def _minding_the_disk() -> Iterator[None]:
+    """Rows on their way in pass through temporary files."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise DatabaseError(f"{DISK_FULL}\nTMPDIR says where temporary files go.") from error
+        raise
+
+
+def write_file(path: str | os.PathLike[str], text: str) -> None:
+    """Write a result, but never over a database."""
+    target = Path(path).expanduser()
+    try:
+        if target.is_file():
+            with target.open("rb") as earlier:
+                if earlier.read(12).endswith(b"DUCK"):
+                    raise InputError(
+                        f"{path} is a DuckDB database, so it is left alone. Choose another file."
+                    )
+        target.write_text(text, "utf-8", newline="")
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None

@@ -1,0 +1,243 @@
+"""PostgreSQL's catalog, locks and uploads."""
+
+import hashlib
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import psycopg
+import sqlalchemy
+
+from sqlrec.engines.base import Engine
+from sqlrec.engines.dialects import POSTGRES
+from sqlrec.engines.postgres import dependents
+from sqlrec.engines.postgres.waiting import PoliteConnection
+from sqlrec.errors import DatabaseError, SettingsError, StateError
+from sqlrec.result import Result
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyRelation
+
+_LONGEST_NAME = 63
+_SESSION = """
+    set jit = off;  -- Compiling these long plans takes longer than running them.
+    set work_mem = '256MB';
+    set default_statistics_target = 20;  -- Hundreds of scratch tables are analysed in a fit.
+    set timezone = 'UTC';
+    set client_min_messages = warning
+"""
+_COLUMNS = """
+    with recursive typed as (
+        select attnum, attname, atttypid as kind, atttypmod as size, attcollation from pg_attribute
+        where attrelid = {relation}::regclass and attnum > 0 and not attisdropped
+        union all
+        select attnum, attname, typbasetype, typtypmod, attcollation
+        from typed join pg_type on pg_type.oid = typed.kind and typtype = 'd'
+    )
+    select attname, concat(
+        format_type(kind, size),
+        ' collate ' || quote_ident(nullif(collname, 'default')),
+        case when not collisdeterministic then ' nondeterministic' end
+    )
+    from typed
+    join pg_type on pg_type.oid = typed.kind and typtype <> 'd'
+    left join pg_collation on pg_collation.oid = attcollation
+    order by attnum
+"""
+
+
+@contextmanager
+def explained(advice: str = "", connection: psycopg.Connection[Any] | None = None) -> Iterator[None]:
+    try:
+        yield
+    except (psycopg.Error, sqlalchemy.exc.DBAPIError) as error:
+        cause: Any = getattr(error, "orig", error)
+        if isinstance(cause, psycopg.errors.DiskFull):
+            advice = "The server's disk is full. Free some space and try again; nothing was lost.\n"
+        elif connection and connection.closed:
+            advice = "The connection to PostgreSQL was lost. Run the command again; nothing was lost.\n"
+        said = [cause.diag.message_primary or str(cause), cause.diag.message_detail]
+        raise DatabaseError(advice + "\n".join(filter(None, said))) from cause
+
+
+def _last_result(cursor: psycopg.Cursor[Any]) -> Result:
+    while cursor.nextset():
+        pass
+    if cursor.description is None:
+        return Result([], [])
+    return Result([column.name for column in cursor.description], cursor.fetchall())
+
+
+class PostgresEngine(Engine):
+    dialect = POSTGRES
+
+    def __init__(self, connection: psycopg.Connection[Any], schema: str, holder: object) -> None:
+        super().__init__(schema)
+        self._connection, self._holder = connection, holder
+        if len(schema.encode()) > _LONGEST_NAME:
+            self.close()
+            raise SettingsError(f"PostgreSQL cuts names at {_LONGEST_NAME} bytes. Choose a shorter --schema.")
+        self._polite = PoliteConnection(connection, schema)
+        self.execute(_SESSION)
+        with suppress(DatabaseError):  # Ends a killed client's query, on the platforms that can.
+            self.execute("set client_connection_check_interval = 200")
+
+    def _explained(self) -> AbstractContextManager[None]:
+        return explained(connection=self._connection)
+
+    def _run(self, sql: str) -> psycopg.Cursor[Any]:
+        with self._explained():
+            return self._polite.run(sql)
+
+    def execute(self, sql: str) -> None:
+        self._run(sql)
+
+    def fetch(self, sql: str) -> Result:
+        with self._explained():
+            return _last_result(self._run(sql))
+
+    def run_callers_sql(self, sql: str, read_only: bool) -> Result:
+        with self._explained(), self._polite.as_configured():
+            if not read_only:
+                return _last_result(self._connection.execute(sql))
+            self._connection.execute("set default_transaction_read_only = on")
+            try:
+                return _last_result(self._connection.execute(sql))
+            finally:
+                self._connection.rollback()
+                self._connection.execute("reset default_transaction_read_only")
+
+    def require_writable(self) -> None:
+        if self._connection.info.transaction_status in (2, 3):  # In a transaction, sound or failed.
+            raise StateError("This connection has an open transaction. Commit it first.")
+
+    def arrays(self, sql: str) -> Mapping[str, Any]:
+        """Each column comes as one text, which NumPy reads many times sooner than Python would make rows."""
+        import numpy
+
+        names = self.fetch(f"select * from (\n{sql}\n) as shape limit 0").columns
+        joined = (
+            f"string_agg(coalesce(cast({self.dialect.quote(name)} as text), 'nan'), ' ')" for name in names
+        )
+        [texts] = self.fetch(f"select {', '.join(joined)} from (\n{sql}\noffset 0) as whole")
+        return {name: numpy.fromstring(text or "", sep=" ") for name, text in zip(names, texts, strict=True)}
+
+    def batches(self, table: str, size: int) -> Iterator[Result]:
+        with (
+            self._explained(),
+            self._connection.transaction(),
+            self._connection.cursor("sqlrec_rows") as cursor,
+        ):
+            names = [column.name for column in cursor.execute(f"select * from {table}").description or ()]
+            yield Result(names, cursor.fetchmany(size))
+            while rows := cursor.fetchmany(size):
+                yield Result(names, rows)
+
+    def columns(self, relation: str) -> dict[str, str]:
+        return dict(list(self.fetch(_COLUMNS.format(relation=self.dialect.literal(relation)))))
+
+    def relations(self) -> dict[str, str]:
+        listing = f"""
+            select relname, case relkind when 'v' then 'view' else 'table' end from pg_class
+            where relnamespace = {self._schema_id()} and relkind in ('r', 'p', 'v', 'm', 'f')"""
+        return dict(list(self.fetch(listing)))
+
+    def _schema_id(self) -> str:
+        return f"to_regnamespace({self.dialect.literal(self.dialect.quote(self.schema))})"
+
+    def _id(self, relation: str) -> str:
+        return f"to_regclass({self.dialect.literal(relation)})"
+
+    def find_table(self, parts: list[str]) -> list[str] | None:
+        found = self.fetch(
+            "select nspname, relname from pg_class join pg_namespace on pg_namespace.oid = relnamespace "
+            f"where pg_class.oid = {self._id(self.dialect.quote(*parts))}"
+        )
+        return list(found[0]) if found else None
+
+    def view_text(self, name: str) -> str:
+        # pg_get_viewdef would wait for every table under the view; the names of those are all that we need.
+        return " ".join(row.relname for row in self._read_by(self.qualified(name)))
+
+    def view_reads(self, view: str, table: str) -> bool:
+        wanted = self.fetch(f"select cast({self._id(table)} as oid)")[0][0]
+        return any(row.oid == wanted for row in self._read_by(view))
+
+    def _read_by(self, view: str) -> Result:
+        return self.fetch(f"""
+            select distinct pg_class.oid, relname from pg_rewrite
+            join pg_depend on objid = pg_rewrite.oid and classid = 'pg_rewrite'::regclass
+            join pg_class on pg_class.oid = refobjid and refobjid <> ev_class
+            where ev_class = {self._id(view)}""")
+
+    def create_schema(self) -> None:
+        # Even IF NOT EXISTS needs a right on the database that an ordinary role lacks.
+        if self.fetch(f"select {self._schema_id()}")[0][0] is None:
+            super().create_schema()
+
+    def create_index(self, name: str, table: str, column: str) -> None:
+        # IF NOT EXISTS would still keep the table's writers out.
+        if self.fetch(f"select {self._id(self.qualified(name))}")[0][0] is None:
+            super().create_index(name, table, column)
+
+    def remaking(self, relation: str) -> AbstractContextManager[None]:
+        return dependents.set_aside(self, relation)
+
+    def copy_grants(self, relation: str, onto: Sequence[str]) -> None:
+        for column, statement in dependents.grants(self, relation, ", ".join(onto)):
+            if column is None:
+                self.execute(statement)
+
+    def _types_of(self, rows: "DuckDBPyRelation") -> dict[str, str]:
+        kinds = (self.dialect.type(str(kind)) for kind in rows.types)
+        return dict(zip(rows.columns, kinds, strict=True))
+
+    def upload(self, rows: "DuckDBPyRelation") -> str:
+        assert not self._in_transaction, "A transaction that steps back is run again, but without its COPY."
+        kinds = self._types_of(rows).items()
+        columns = (f"cast(null as {kind}) as {self.dialect.quote(name)}" for name, kind in kinds)
+        table = self.scratch(f"select {', '.join(columns)} where false")
+        with tempfile.TemporaryDirectory(prefix="sqlrec-") as folder, self._explained():
+            path = Path(folder, "rows.csv")
+            rows.write_csv(str(path), header=False, quoting="all")
+            copy = self._connection.cursor().copy(f"copy {table} from stdin (format csv, encoding 'utf8')")
+            with copy as sink, path.open("rb") as source:
+                while chunk := source.read(2**20):
+                    sink.write(chunk)
+        self.prepare_scratch(table)
+        return table
+
+    def download(self, select: str, path: Path) -> None:
+        copy = f"copy ({select}) to stdout (format csv, encoding 'utf8')"
+        with self._explained(), self._connection.cursor().copy(copy) as source, path.open("wb") as sink:
+            sink.writelines(source)
+
+    def _drop_scratch(self, table: str) -> None:
+        self.drop("table", f"pg_temp.{table}")
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        key = int.from_bytes(hashlib.sha256(f"sqlrec:{self.schema}".encode()).digest()[:7])
+        with self._explained():
+            try:
+                # Long enough for the server to notice that the last holder was killed.
+                self._connection.execute(f"set local lock_timeout = '2s'; select pg_advisory_lock({key})")
+            except psycopg.errors.LockNotAvailable:
+                raise self.busy() from None
+        try:
+            yield
+        finally:
+            with suppress(DatabaseError):
+                self.execute(f"select pg_advisory_unlock({key})")
+
+    def drop_if_idle(self, table: str) -> None:
+        with suppress(psycopg.Error):
+            self._connection.execute(f"set local lock_timeout = 20; drop table if exists {table}")
+
+    def block_rows(self, ratings: int) -> int:
+        return 1_500_000  # Fits the session's work_mem.
+
+    def close(self) -> None:
+        self._connection.close()

@@ -1,0 +1,45 @@
+"""A pair's sums are the same from either side. Where all pairs fit in memory, each is summed only once."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+
+from sqlrec.compiler import Scope, Subquery
+from sqlrec.engines import Engine
+from sqlrec.execution import blocks
+from sqlrec.execution.steps import PairPass
+
+# A kept pair takes about 20 bytes, so this many fit in the room that a block is given for each of its rows.
+_KEPT_PAIRS_PER_BLOCK_ROW = 36
+# With fewer joined rows than this, writing a pair down and reading it twice costs more than summing it again.
+_LEAST_ROWS_PER_PAIR = 3
+
+
+def pairs_fit(engine: Engine, scope: Scope, subjects: int) -> bool:
+    return subjects**2 / 2 <= _KEPT_PAIRS_PER_BLOCK_ROW * engine.block_rows(scope.values["data_rows"])
+
+
+def kept_pairs(engine: Engine, scope: Scope, step: PairPass) -> str:
+    """A scratch table of the step's one relation, in which owner < other."""
+    [relation], step = step.relations, replace(step, unordered=True)
+    passes = blocks.of_pairs(engine, scope, step, partial(blocks.planned, engine))
+    table = engine.scratch(next(passes).select(relation))
+    for block in passes:
+        engine.extend_scratch(table, block.select(relation))
+    engine.prepare_scratch(table)
+    return table
+
+
+@contextmanager
+def halved(engine: Engine, scope: Scope, step: PairPass) -> Iterator[Scope]:
+    """The scope for a pass. If that pays, it has the items' `products` ready."""
+    items, work = scope.values["items"], scope.values.get("item_work", 0)
+    is_of_all_items = step.side == "item" and step.sums == "products"
+    is_large = is_of_all_items and work > engine.block_rows(scope.values["data_rows"])
+    if not (is_large and work >= _LEAST_ROWS_PER_PAIR * items**2 and pairs_fit(engine, scope, items)):
+        yield scope
+        return
+    pairs = kept_pairs(engine, scope, replace(step, relations=["item_pairs"], solving=None))
+    yield scope.bind(products=Subquery(scope.select("mirrored_products", item_pairs=pairs)))
+    engine.discard(pairs)

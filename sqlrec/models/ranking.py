@@ -1,0 +1,161 @@
+"""The options of lists, which hold under every predictor, and the constants that they come to in SQL."""
+
+import math
+import re
+import string
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from sqlrec.engines.dialects import Dialect
+from sqlrec.errors import SettingsError
+from sqlrec.models.rankers import RANKERS
+from sqlrec.settings import Settings, option
+
+RULES = ("where", "at_most", "per", "boost", "exclude")
+_SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
+_WORD_BREAKS = string.punctuation + "\t\r\n"
+
+
+def _sql(text: str) -> Callable[[Dialect], str]:
+    """The user's own SQL, which is trusted as `sqlrec sql` is. It may end in a comment."""
+    return lambda _: f"\n{text}\n"
+
+
+@dataclass(frozen=True)
+class Ranking(Settings):
+    ranker: str = option("auto", ("auto", *RANKERS), "What lists are sorted by.")
+    liked: float | None = option(None, float, "The lowest rating that means a user liked an item.")
+    ease_items: int = option(
+        4000, int, "How many of the most-rated items EASE's matrix holds.", at_least=1, at_most=30_000
+    )
+    min_overlap: int | None = option(
+        None, int, "Raters that two items must share to be linked by blend or a ranker.", at_least=1
+    )
+    store_top: int = option(
+        0, int, "Places of every list to keep in top_recommendations; with events, 10.", at_least=0
+    )
+    max_pair_work: float | None = option(
+        None, float, "Refuse a fit whose pair pass would join more rows than this.", above=0
+    )
+    offer: str | None = option(None, ("new", "any"), "Whether what a user has had may be listed.")
+    horizon: str | None = option(None, str, "Foresee this much time to come, such as 30d.", metavar="TIME")
+    kinds: str | None = option(
+        None, str, "What each kind of event weighs: view=1,purchase=5.", metavar="KIND=N,..."
+    )
+    goal: str | None = option(None, str, "The kinds to foresee, which count as had.", metavar="KIND,...")
+    item_features: str | None = option(
+        None, str, "The columns of items that say what one is about, or none.", metavar="COLUMN,..."
+    )
+    where: str | None = option(None, str, "Offer only items for which this SQL holds.", metavar="CONDITION")
+    at_most: int | None = option(
+        None, int, "List at most this many items with one value of --per.", at_least=1
+    )
+    per: str | None = option(None, str, "The column of items that --at-most counts by.", metavar="COLUMN")
+    boost: str | None = option(
+        None, str, "Multiply scores by this SQL on item columns.", metavar="EXPRESSION"
+    )
+    exclude: str | None = option(None, str, "Never list this table's (user, item) pairs.", metavar="TABLE")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if (self.at_most is None) != (self.per is None):
+            raise SettingsError("--at-most and --per go together, as in --at-most 2 --per category.")
+        if (self.ranker, self.offer) == ("again", "new"):
+            raise SettingsError("again lists only what a user has had, so it cannot take --offer new.")
+        self.horizon_seconds()
+        self.kind_weights()
+
+    def horizon_seconds(self) -> float | None:
+        if self.horizon is None:
+            return None
+        written = re.fullmatch(
+            r"(\d+\.?\d*) ?(s|min|h|d|w)(?:ec|econd|ute|our|ay|eek)?s?", self.horizon.lower()
+        )
+        if not written or not float(written[1]):
+            raise SettingsError(
+                f"--horizon takes a time such as 30d, 2w, 12h or 15min; not {self.horizon!r}."
+            )
+        return float(written[1]) * _SECONDS[written[2]]
+
+    def kind_weights(self) -> dict[str, float]:
+        try:
+            weights = {
+                kind.strip(): float(weight)
+                for kind, weight in (each.rsplit("=", 1) for each in _listed(self.kinds))
+            }
+        except ValueError:
+            weights = {"": math.nan}
+        if not all(0 <= weight < 1e9 for weight in weights.values()):
+            raise SettingsError(
+                f"--kinds takes weights of 0 or more, as in view=1,purchase=5; not {self.kinds!r}."
+            )
+        return weights
+
+    def goal_kinds(self) -> list[str]:
+        return _listed(self.goal)
+
+    def features(self, text_columns: list[str]) -> list[str]:
+        return [] if self.item_features == "none" else _listed(self.item_features) or text_columns
+
+    def has_rules(self) -> bool:
+        return any(getattr(self, name) is not None for name in RULES)
+
+    def with_rules(self, more: Self) -> Self:
+        """A command's rules hold beside the stored ones."""
+        if self.per and more.per and self.per.lower() != more.per.lower():
+            raise SettingsError(
+                f"The model has --at-most {self.at_most} --per {self.per}, and lists take one such column."
+            )
+        conditions, factors = (
+            [f"(\n{each}\n)" for each in both if each]
+            for both in ((self.where, more.where), (self.boost, more.boost))
+        )
+        return replace(
+            self,
+            where=" and ".join(conditions) or None,
+            boost=" * ".join(factors) or None,
+            at_most=min(filter(None, (self.at_most, more.at_most)), default=None),
+            per=self.per or more.per,
+            offer=more.offer or self.offer,
+        )
+
+    def constants(self, text_columns: list[str]) -> dict[str, Any]:
+        weights, features, per = self.kind_weights(), self.features(text_columns), self.per
+
+        def kind_weight(sql: Dialect) -> str:
+            cases = (
+                f"when {sql.literal(kind)} then {sql.literal(weight)}" for kind, weight in weights.items()
+            )
+            return f"case kind {' '.join(cases)} else 1 end" if weights else "1"
+
+        def feature_text(sql: Dialect) -> str:
+            text = sql.type("string")
+            cases = (
+                f"when '{n}' then cast(items.{sql.quote(name)} as {text})" for n, name in enumerate(features)
+            )
+            return (
+                f"case feature {' '.join(cases)} end{sql.plain_collation}"
+                if features
+                else f"cast(null as {text})"
+            )
+
+        return {
+            "kind_weight": kind_weight,
+            "has_goal": bool(self.goal),
+            "goal_kinds": self.goal_kinds(),
+            "horizon_seconds": self.horizon_seconds(),
+            "feature_numbers": " ".join(map(str, range(len(features)))),
+            "feature_text": feature_text,
+            "punctuation": _WORD_BREAKS,
+            "blanks": " " * len(_WORD_BREAKS),
+            "has_item_rules": bool(self.where or self.boost or self.per),
+            "where_sql": _sql(self.where or "true"),
+            "boost_sql": _sql(self.boost or "1"),
+            "per_column": per and (lambda sql: sql.quote(per)),
+            "at_most": self.at_most or 0,
+        }
+
+
+def _listed(text: str | None) -> list[str]:
+    return [each.strip() for each in text.split(",")] if text else []

@@ -1,1 +1,0 @@
-"""Turns the SQL files into statements, and runs them in order and in blocks."""

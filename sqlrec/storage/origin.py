@@ -1,0 +1,59 @@
+"""Where a schema's ratings, events and items come from."""
+
+import json
+from dataclasses import asdict, dataclass, field
+
+from sqlrec.engines import Engine
+
+
+@dataclass(frozen=True)
+class Origin:
+    kind: str = "loaded"  # Of the ratings; or `linked`, or `snapshot`.
+    scale: tuple[float, float] | None = None
+    # By `ratings`, `events` and `items`: the parts of the linked table's name, and its column for each of
+    # ours.
+    tables: dict[str, list[str]] | None = None
+    columns: dict[str, dict[str, str]] | None = None
+    # DuckDB files that a snapshot is taken from, by the name that they are attached under.
+    files: dict[str, str] | None = None
+    # The `fingerprint` of the demo's sample, if that is what was loaded first.
+    sample: list[float] | None = None
+
+    # Which of `tables` are copied at each fit. Format 1 had only `kind` for that.
+    snapshots: list[str] | None = None
+    # False where the schema had a table called `events` of its own, and in format 1.
+    has_events_table: bool = False
+    # For those of `tables` that are in another database: its URL, with no password.
+    urls: dict[str, str] = field(default_factory=dict)
+    # By `user` and `item`: the ids' type as that database spells it.
+    remote_id_types: dict[str, str] = field(default_factory=dict)
+
+    def is_snapshot(self, name: str) -> bool:
+        return self.links(name) and (
+            self.kind == "snapshot" if self.snapshots is None else name in self.snapshots
+        )
+
+    def is_view(self, name: str) -> bool:
+        return self.links(name) and not self.is_snapshot(name)
+
+    def logs(self) -> list[str]:
+        """The relations that hold users' rows."""
+        return ["ratings", "events"] if self.has_events_table else ["ratings"]
+
+    def links(self, name: str) -> bool:
+        return name in (self.tables or {})
+
+    def label(self, name: str = "ratings") -> str:
+        table = ".".join((self.tables or {})[name])
+        return f"{table} in {self.urls[name]}" if name in self.urls else table
+
+
+def read_origin(engine: Engine) -> Origin:
+    rows = engine.fetch(f"select description from {engine.qualified('sqlrec_source')}")
+    return Origin(**json.loads(rows[0].description)) if rows else Origin()
+
+
+def write_origin(engine: Engine, source: Origin) -> None:
+    if json.dumps(asdict(source)) != json.dumps(asdict(read_origin(engine))):
+        described = engine.dialect.literal(json.dumps(asdict(source)))
+        engine.replace_rows(engine.qualified("sqlrec_source"), f"select {described}")

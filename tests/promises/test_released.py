@@ -1,0 +1,75 @@
+"""Programs written against 8afdb68, and the schemas that it wrote, give what they gave."""
+
+import json
+import lzma
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import sqlrec
+from tests import servers
+from tests.stored import release
+
+RECORD = json.loads(lzma.decompress(release.RECORD.read_bytes()))
+every_fit = pytest.mark.parametrize("name", list(release.FITS))
+
+
+def cites_a_liked_item(row):
+    """8afdb68 also cited disliked ones, or gave no reason. The user `new` is added later, and likes i001."""
+    title = (row["reason"] or "").removeprefix("because you rated ")
+    liked = {
+        (user, f"Title {int(item[1:])}")
+        for user, item, rating, _ in release.ratings().to_numpy()
+        if rating >= 4
+    }
+    return row["basis"] == "unknown_user" or (row["user_id"], title) in liked | {("new", "Title 1")}
+
+
+def assert_as_released(found, name):
+    """Columns may be appended, and nothing else may change."""
+    for question, rows in found.items():
+        released = RECORD[name][question]
+        assert len(rows) == len(released), question
+        for row, then in zip(rows, released, strict=True):
+            assert list(row)[: len(then)] == list(then), question
+            if "reason" in then and not cites_a_liked_item(then):
+                assert row["reason"] and (cites_a_liked_item(row) or "you rated" not in row["reason"])
+                then = then | {"reason": row["reason"]}
+            assert {column: row[column] for column in then} == pytest.approx(then, abs=1e-9), question
+
+
+@every_fit
+def test_a_program_gives_what_it_gave(name):
+    with sqlrec.connect("new.duckdb", name) as rec:
+        assert_as_released(release.fitted(rec, release.FITS[name]), name)
+        assert_as_released(release.relations(rec, name) | release.calls(rec), name)
+    assert_as_released(release.commands("new.duckdb", name), name)
+    with sqlrec.connect("new.duckdb", name) as rec:
+        assert_as_released(release.carried_on(rec, release.FITS[name]), name)
+
+
+@pytest.fixture(scope="session")
+def stored_postgres(postgres_url):
+    psql = [servers.postgres_programs() / "psql", "-Xq", "-v", "ON_ERROR_STOP=1"]
+    subprocess.run([*psql, "-c", "create database released", postgres_url], check=True)
+    url = postgres_url.removesuffix("postgres") + "released"
+    subprocess.run([*psql, url], input=lzma.decompress(release.POSTGRES_DUMP.read_bytes()), check=True)
+    return url
+
+
+@every_fit
+@pytest.mark.parametrize("engine", ["duckdb", "postgres"])
+def test_a_stored_schema_answers_refreshes_and_refits(request, engine, name):
+    if engine == "duckdb":
+        Path(db := "old.duckdb").write_bytes(lzma.decompress(release.DUCKDB_FILE.read_bytes()))
+        assert_as_released(release.commands(db, name), name)
+    else:
+        db = request.getfixturevalue("stored_postgres")
+    with sqlrec.connect(db, name, read_only=True) as rec:
+        assert_as_released(release.calls(rec), name)
+    with sqlrec.connect(db, name) as rec:
+        rec.migrate()
+        assert_as_released(release.relations(rec, name), name)
+        assert_as_released(release.carried_on(rec, release.FITS[name]), name)
+        assert rec.fit()[0].users == 40

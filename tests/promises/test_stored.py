@@ -1,0 +1,45 @@
+"""Databases of generated ratings that each format's first release stored."""
+
+import json
+import lzma
+from pathlib import Path
+
+import pytest
+
+import sqlrec
+from sqlrec.storage.migrate import migration_files
+from tests.helpers import assert_same, frame, tuples
+from tests.stored.make import HERE, answers
+
+LIKED = "select item_id from rec.ratings where user_id = 'u003' and rating >= 4"
+
+
+@pytest.mark.parametrize("version", list(migration_files()))
+def test_a_stored_database_answers_as_it_did_and_carries_on(version):
+    Path("old.duckdb").write_bytes(lzma.decompress((HERE / f"format-{version}.duckdb.xz").read_bytes()))
+    expected = json.loads((HERE / f"format-{version}.json").read_text())
+    for schema, then in expected.items():
+        with sqlrec.connect("old.duckdb", schema) as rec:
+            rec.migrate()
+            now = answers(rec)
+            for question, rows in then.items():
+                if version == 1 and question == "recommend":  # Its reasons also cited disliked items.
+                    liked = {item.upper() for (item,) in tuples(rec, LIKED)}
+                    rows = [
+                        row if (row[-1] or "").split(" ")[-1] in liked else [*row[:-1], new[7]]
+                        for row, new in zip(rows, now[question], strict=True)
+                    ]
+                assert_same([row[: len(rows[0])] for row in now[question]], rows)  # Columns may be appended.
+
+    with sqlrec.connect("old.duckdb", next(iter(expected))) as rec:
+        rec.load(frame(("newcomer", "i001", 5), ("newcomer", "i002", 1)))
+    for schema in expected:
+        with sqlrec.connect("old.duckdb", schema) as rec:
+            assert rec.refresh()[0].refreshed_users == 1
+            assert rec.fit()[0].users == 41
+
+
+def test_new_files_are_in_a_format_that_duckdb_1_5_reads():
+    with sqlrec.connect() as rec:
+        [(tags,)] = rec.sql("select tags from duckdb_databases() where database_name = 'sqlrec'")
+    assert tags["storage_version"].startswith("v1.5")
