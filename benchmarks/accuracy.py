@@ -1,17 +1,18 @@
-"""The default against Surprise, on data sets of other scales and densities."""
+"""The default, with its factors and without, against Surprise, on data sets of other scales and densities."""
 
 from pathlib import Path
-from statistics import fmean
+from typing import Any
 
 import pandas as pd
 
 import sqlrec
 from benchmarks.data import Sizes, ebcr_folds, write_split
+from benchmarks.event_tasks import ndcg
 from benchmarks.measuring import errors, peer, print_table
+from benchmarks.trials import on_ebcr_folds
+from sqlrec.models.profiles import usual_liked
 
-_SETS = ("ml-100k", "ml-1m", "ml-latest-small", "movietweetings", "epinions")
-# KNNBaseline holds several dense matrices of items by items.
-_MOST_ITEMS_FOR_KNN = 15_000
+_SETS = ("ml-100k", "ml-1m", "ml-latest-small", "movietweetings", "epinions", "book-crossing", "jester-1")
 
 
 def run(sizes: Sizes, folder: Path) -> None:
@@ -19,25 +20,25 @@ def run(sizes: Sizes, folder: Path) -> None:
     for name in sizes.pick(_SETS, _SETS[:1]):
         train, test = next(ebcr_folds(sizes.ratings(name)))
         write_split(train, test, folder)
+        peer(folder, "Surprise SVD")
+        row: dict[str, Any] = {"": name, "RMSE: Surprise SVD": errors(folder)["RMSE"]}
+        liked = test[test.rating >= usual_liked(train.rating.min(), train.rating.max())]
+        liked = liked.rename(columns={"user": "user_id", "item": "item_id"})
         with sqlrec.connect(folder / f"{name}.duckdb") as rec:
             rec.load(train)
-            lists = rec.evaluate(test=test, ranked_users=500 if name == "epinions" else None)[0]
-            rec.fit()
-            intervals.append({"": name} | _coverage(rec.predict(pairs=test).to_pandas(), train, test))
-        row = {"": name, "blend": lists.rmse}
-        for rival in ["SVD", "item KNNBaseline"][: 1 + (train.item.nunique() < _MOST_ITEMS_FOR_KNN)]:
-            peer(folder, f"Surprise {rival}")
-            row[f"Surprise {rival}"] = errors(folder)["RMSE"]
-        rows.append(row | {"blend's nDCG@10": lists.ndcg, "popularity's": lists.popular_ndcg})
-    print_table("RMSE and nDCG, first fold", rows)
+            for method in ("blend --factors 0", "blend"):
+                rec.fit(method)
+                predicted = rec.predict(pairs=test).to_pandas()
+                row[f"RMSE: {method}"] = ((predicted.prediction - test.rating.to_numpy()) ** 2).mean() ** 0.5
+                lists = rec.recommend(users=liked[["user_id"]].drop_duplicates()).to_pandas()
+                row[f"nDCG@10: {method}"] = ndcg(lists, liked)
+        rows.append(row)
+        intervals.append({"": name} | _coverage(predicted, train, test))
+    print_table("First fold", rows)
     print_table("Test ratings inside the 80% interval, by thirds of their users' activity", intervals)
 
-    movielens = sizes.ratings("ml-100k")
-    with sqlrec.connect(":memory:") as rec:
-        rec.load(movielens)
-        folds = [rec.evaluate(test=test, n=0)[0] for _, test in ebcr_folds(movielens)]
-    means = {name.upper(): fmean(fold[name] for fold in folds) for name in ("mae", "rmse")}
-    print_table("ML-100K, five folds", [{"": "blend"} | means])
+    found = on_ebcr_folds(sizes.ratings("ml-100k"), ("svd", "svd++", "blend"), sizes.pick(5, 1))
+    print_table("ML-100K, five folds", [{"": method} | means for method, means in found.items()])
 
 
 def _coverage(predicted: pd.DataFrame, train: pd.DataFrame, test: pd.DataFrame) -> dict[str, str]:

@@ -21,14 +21,20 @@ _FILES: dict[str, tuple[str, dict[str, Any]]] = {
     "movietweetings": ("ratings.dat", {"sep": "::", "header": None, "engine": "python"}),
     "epinions": ("ratings.csv.gz", {}),
 }
+# These take sqlrec's own reader, and so have an order of their own.
+_ODD_FILES: dict[str, tuple[str, dict[str, Any], str]] = {
+    "jester-1": ("jester-data-1.csv.gz", {"wide": True, "missing": 99}, "item_id::int"),
+    "book-crossing": ("ratings.csv", {"encoding": "latin-1", "missing": 0}, "item_id"),
+}
 
 
 def ratings_of(name: str) -> pd.DataFrame:
     """User, item and rating, in file order. Of a repeated pair, the last row stays."""
-    if name == "jester-1":
+    if name in _ODD_FILES:
+        file, options, order = _ODD_FILES[name]
         with sqlrec.connect(":memory:") as rec:
-            rec.load(DATA / name / "jester-data-1.csv.gz", wide=True, missing=99)
-            frame = rec.sql("select * from rec.ratings order by user_id::int, item_id::int").to_pandas()
+            rec.load(DATA / name / file, **options)
+            frame = rec.sql(f"select * from rec.ratings order by user_id::int, {order}").to_pandas()
     else:
         file, options = _FILES[name]
         frame = pd.read_csv(DATA / name / file, dtype=str, **options)

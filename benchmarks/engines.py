@@ -17,10 +17,10 @@ def run(sizes: Sizes, folder: Path) -> None:
     rows: list[dict[str, Any]] = []
     first: dict[str, Any] = {}
 
-    def measure(engine: str, target: Any) -> None:
+    def measure(engine: str, target: Any, *more: str) -> None:
         with sqlrec.connect(target) as rec:
             rec.load(train)
-            for method in sizes.pick(("ebcr", "blend"), ["baseline"]):
+            for method in sizes.pick(("ebcr", "blend --factors 0", *more), ["baseline"]):
                 seconds = seconds_of(rec.fit, method)
                 predicted = rec.predict(pairs=test).to_pandas().prediction
                 listed = [row.item_id for row in rec.recommend(users)]
@@ -35,10 +35,10 @@ def run(sizes: Sizes, folder: Path) -> None:
                     }
                 )
 
-    measure("DuckDB", folder / "benchmark.duckdb")
+    measure("DuckDB", folder / "benchmark.duckdb", "blend")
     if not sizes.tiny:
         with postgres_server() as url:
-            measure("PostgreSQL", url)
+            measure("PostgreSQL", url, "blend")
         with spark_server() as (session, _):
             measure("Spark", session)
     print_table("ML-100K, first fold", rows)

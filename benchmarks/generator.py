@@ -5,6 +5,8 @@ import pandas as pd
 
 _TASTES = 8
 _RATINGS_PER_USER = 100
+_EVENTS_PER_USER = 20
+_AISLES = 50
 
 
 def generate(ratings: int, seed: int = 0) -> pd.DataFrame:
@@ -29,3 +31,17 @@ def generate(ratings: int, seed: int = 0) -> pd.DataFrame:
     for _ in range(_TASTES):
         stars += draw.normal(0, 0.45, users)[user] * draw.normal(0, 0.45, items)[item]
     return pd.DataFrame({"user": user, "item": item, "rating": stars.round().clip(1, 5)})
+
+
+def generate_events(events: int, seed: int = 0) -> pd.DataFrame:
+    """A year of a shop's log: twenty events for the average user, who keeps mostly to two of fifty aisles."""
+    draw = np.random.default_rng(seed)
+    users, in_aisle = max(events // _EVENTS_PER_USER, 50), max(int(10 * events**0.5) // _AISLES, 2)
+    activity, popularity = draw.lognormal(0, 1, users), 1 / (np.arange(in_aisle) + in_aisle / 100)
+    user = draw.choice(users, events, p=activity / activity.sum())
+    favourite = draw.integers(_AISLES, size=(users, 2))[user, draw.integers(2, size=events)]
+    aisle = np.where(draw.random(events) < 0.8, favourite, draw.integers(_AISLES, size=events))
+    item = aisle * in_aisle + draw.choice(in_aisle, events, p=popularity / popularity.sum())
+    return pd.DataFrame(
+        {"user": user, "item": item, "time": 1_700_000_000 + draw.integers(365 * 86400, size=events)}
+    )

@@ -13,6 +13,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+# The command leaves its own peak behind. Watching it would take time from its two cores.
+_SQLREC = """
+import atexit, pathlib, sqlrec.__main__
+atexit.register(lambda: pathlib.Path("status.txt").write_text(pathlib.Path("/proc/self/status").read_text()))
+sqlrec.__main__.run()
+"""
+
 
 @dataclass(frozen=True)
 class Cost:
@@ -23,10 +30,9 @@ class Cost:
         return Cost(self.seconds + later.seconds, max(self.peak_mb, later.peak_mb))
 
 
-def peak_mb(process: int | str = "self") -> float:
+def peak_mb(status: Path = Path("/proc/self/status")) -> float:
     """Linux's high-water mark. Unlike getrusage's, it does not start from the parent's size."""
-    status = dict(line.split(":", 1) for line in Path(f"/proc/{process}/status").read_text().splitlines())
-    return int(status.get("VmHWM", "0 kB").split()[0]) / 1024
+    return int(status.read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
 def seconds_of(work: Callable[..., object], *arguments: object) -> float:
@@ -36,21 +42,24 @@ def seconds_of(work: Callable[..., object], *arguments: object) -> float:
 
 
 def sqlrec_command(folder: Path, *arguments: object) -> Cost:
-    started, peak = time.monotonic(), 0.0
-    command = [sys.executable, "-m", "sqlrec", *map(str, arguments)]
-    with (folder / "log.txt").open("w") as log:
-        environment = os.environ | {"SQLREC_DB": "benchmark.duckdb"}
-        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
-        while process.poll() is None:
-            peak = max(peak, peak_mb(process.pid))
-            time.sleep(0.02)
-    if process.returncode:
-        raise RuntimeError((folder / "log.txt").read_text())
-    return Cost(time.monotonic() - started, peak)
+    command = [sys.executable, "-c", _SQLREC, *map(str, arguments)]
+    environment, started = os.environ | {"SQLREC_DB": "benchmark.duckdb"}, time.monotonic()
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    return Cost(time.monotonic() - started, peak_mb(folder / "status.txt"))
 
 
-def peer(folder: Path, name: str) -> dict[str, float]:
-    command = [sys.executable, "-m", "benchmarks.peers", name, str(folder), str(time.time())]
+def peer(folder: Path, name: str, **settings: object) -> dict[str, float]:
+    command = [
+        sys.executable,
+        "-m",
+        "benchmarks.peers",
+        name,
+        str(folder),
+        str(time.time()),
+        json.dumps(settings),
+    ]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL, cwd=Path(__file__).parents[1])
     measured: dict[str, float] = json.loads((folder / "peer.json").read_text())
     return measured

@@ -19,7 +19,17 @@ _COMPARATORS = {
     "user cosine": "user-relevance --normalise mean --window epanechnikov --user-bandwidth2 0.4",
     "item Pearson": "knn --orientation item --normalise none --similarity pearson --k 50",
     "item cosine": "item-relevance --normalise none --window epanechnikov --item-bandwidth2 0.4",
-    "Personality Diagnosis": "user-relevance --normalise none --projection none",
+    "item Pearson, centred": "knn --orientation item --normalise mean --similarity pearson --k 50",
+    "item cosine, centred": "knn --orientation item --normalise mean --similarity cosine --k 50",
+    "Personality Diagnosis": "diagnosis",
+}
+# The paper's second table is for 200 training users, of a subset of 500 that is not available.
+_PUBLISHED_FOR_200 = {
+    "aspect": (0.849, 0.837, 0.815),
+    "fmm": (0.800, 0.787, 0.768),
+    "cbcf": (0.908, 0.879, 0.852),
+    "scbpcc": (0.831, 0.813, 0.784),
+    "diagnosis": (0.836, 0.815, 0.792),
 }
 _PUBLISHED = {
     "unified": (0.837, 0.769, 0.749, 0.741),
@@ -46,6 +56,8 @@ def run(sizes: Sizes, folder: Path) -> None:
 
     print_table("Given-N: MAE (published)", rows(_MODELS, 20) + rows(_COMPARATORS, 3))
 
+    _model_based(sizes, ratings)
+
     sparse = []
     for below in sizes.pick((20, 30, 50, 100), [20]):
         sparse += rows({f"{name}, under {below}": name for name in _MODELS}, 2, item_ratings_below=below)
@@ -67,12 +79,24 @@ def run(sizes: Sizes, folder: Path) -> None:
     print_table("Squared bandwidths, the other at EM's choice: MAE", rows(sweeps, 1, (10,)))
 
 
-def _row(label: str, found: list[dict[str, Any]]) -> dict[str, Any]:
-    published = dict(zip(_GIVEN, _PUBLISHED.get(label, ()), strict=False))
+def _model_based(sizes: Sizes, ratings: Any) -> None:
+    methods = {
+        name: name + sizes.pick("", " --passes 2" * (name != "diagnosis")) for name in _PUBLISHED_FOR_200
+    }
+    methods["unified"] = "unified"
+    given, seeds = sizes.pick((_GIVEN[:3], 3), ((5,), 1))
+    for users, published in sizes.pick(((400, {}), (200, _PUBLISHED_FOR_200)), [(30, {})]):
+        found = figures(ratings, methods.values(), given=given, train_users=users, repeats=seeds)
+        rows = [_row(name, found[method], published) for name, method in methods.items()]
+        print_table(f"Given-N with {users} training users: MAE (published)", rows)
+
+
+def _row(label: str, found: list[dict[str, Any]], theirs: Mapping[str, Any] = _PUBLISHED) -> dict[str, Any]:
+    published = dict(zip(_GIVEN, theirs.get(label, ()), strict=False))
     row: dict[str, Any] = {"": label}
     for each in found:
-        theirs = f" ({published[each['given']]:.3f})" if published else ""
-        row[f"Given {each['given']}"] = f"{each['mae']:.4f}{theirs}"
+        beside = f" ({published[each['given']]:.3f})" if published else ""
+        row[f"Given {each['given']}"] = f"{each['mae']:.4f}{beside}"
     if found[0]["splits"] > 1:
         row |= {"seeds": found[0]["splits"], "standard error": max(each["mae_se"] for each in found)}
     return row

@@ -68,6 +68,6 @@ def _caps(sizes: Sizes, movielens: pd.DataFrame) -> list[dict[str, Any]]:
             found = rec.evaluate("knn", max_raters=raters, max_pair_work=1e11, test=test, n=0)[0]
             label = f"Jester, 1,000 test users: knn --max-raters {raters}"
             rows.append({"": label, "RMSE": f"{found.rmse:.4f}", "seconds": found.seconds})
-    for method in sizes.pick(("blend --max-raters 0", "blend --max-raters 250"), ()):
+    for method in sizes.pick(("blend --factors 0 --max-raters 0", "blend --factors 0"), ()):
         rows.append({"": f"ML-1M: {method}", "RMSE": on_ebcr_folds(movielens, [method], 1)[method]["RMSE"]})
     return rows

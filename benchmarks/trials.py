@@ -12,7 +12,7 @@ from sqlrec.engines import open_engine
 from sqlrec.evaluation.plan import Plan
 from sqlrec.evaluation.splits import splits_of
 from sqlrec.evaluation.trials import run_trials
-from sqlrec.methods import method_written
+from sqlrec.models import method_written
 
 
 def figures(ratings: pd.DataFrame, methods: Iterable[str], **split: Any) -> dict[str, list[dict[str, Any]]]:
@@ -29,9 +29,17 @@ def figures(ratings: pd.DataFrame, methods: Iterable[str], **split: Any) -> dict
         }
 
 
-def on_ebcr_folds(ratings: pd.DataFrame, methods: Sequence[str], folds: int) -> dict[str, dict[str, float]]:
-    """Mean MAE and RMSE over the first `folds` of the five."""
-    each = [figures(ratings, methods, test=test) for _, test in list(ebcr_folds(ratings))[:folds]]
+def on_ebcr_folds(
+    ratings: pd.DataFrame, methods: Sequence[str], folds: int, test_users: int | None = None
+) -> dict[str, dict[str, float]]:
+    """Mean MAE and RMSE over the first `folds` of the five, perhaps for a seeded sample of the test users."""
+    each = []
+    for train, test in list(ebcr_folds(ratings))[:folds]:
+        if test_users:
+            test = test[
+                test.user.isin(test.user.drop_duplicates().sample(frac=1, random_state=0).head(test_users))
+            ]
+        each.append(figures(pd.concat([train, test]), methods, test=test))
     return {
         method: {name.upper(): fmean(fold[method][0][name] for fold in each) for name in ("mae", "rmse")}
         for method in methods

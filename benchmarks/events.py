@@ -1,0 +1,42 @@
+"""`next` and its peers on event logs, from the files to every user's list, scored outside the product."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.data import Sizes
+from benchmarks.event_tasks import Task, ndcg, tasks
+from benchmarks.measuring import peer, print_table, read, sqlrec_command
+
+# By task: for how many times as long as sqlrec takes, all told, SASRec trains.
+_SASREC_ALLOWANCE = {"Beauty": 10, "Retail, new items": 2, "Generated": 0.2}
+
+
+def measured(task: Task, folder: Path) -> Iterator[dict[str, object]]:
+    def row(name: str, seconds: float, peak_mb: float) -> dict[str, object]:
+        quality = ndcg(read(folder, "lists"), task.truths)
+        return {"task": task.name, "": name, "nDCG@10": quality, "seconds": seconds, "peak MB": peak_mb}
+
+    (folder / "benchmark.duckdb").unlink(missing_ok=True)
+    for name, events in (("train", task.fitted), ("live", task.live)):
+        events.rename(columns={"user_id": "user", "item_id": "item"}).to_csv(
+            folder / f"{name}.csv", index=False
+        )
+    cost = sqlrec_command(folder, "load-events", "train.csv")
+    if task.items:
+        cost += sqlrec_command(folder, "load-items", task.items)
+    cost += (fitting := sqlrec_command(folder, "fit", "--store-top", 0, *task.options))
+    if len(task.live):
+        cost += sqlrec_command(folder, "load-events", "live.csv")
+    cost += sqlrec_command(folder, "recommend", "--all", "--output", "lists.csv")
+    yield row("sqlrec next", cost.seconds, cost.peak_mb) | {"of which fit": fitting.seconds}
+
+    if allowance := _SASREC_ALLOWANCE.get(task.name):
+        training = {"seconds": max(round(allowance * cost.seconds), 2)}
+        for name, settings in (("implicit ALS", {}), ("Cornac SASRec", training)):
+            theirs = peer(folder, name, **settings)
+            yield row(name, theirs["seconds"], theirs["peak_mb"])
+
+
+def run(sizes: Sizes, folder: Path) -> None:
+    for task in tasks(sizes.tiny):
+        print_table(task.name, measured(task, folder))
