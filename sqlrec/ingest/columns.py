@@ -16,6 +16,9 @@ class Roles:
 
     required: tuple[str, ...]
     optional: tuple[str, ...] = ()
+    # A separator is believed only if it cuts a line into so many.
+    fewest_cells: int = 2
+    may_be_in_blocks: bool = True
 
     def _names(self, role: str) -> list[str]:
         # A bare `id` is the item's only in a list of items; among ratings it numbers the rows.
@@ -102,9 +105,9 @@ def say_columns(label: str, header: Sequence[str] | None, found: Mapping[str, in
     inform(f"{label}: {', '.join(taken)}")
 
 
-RATINGS = Roles(("user", "item", "rating"), ("time",))
+RATINGS = Roles(("user", "item", "rating"), ("time",), fewest_cells=3)
 IMPLICIT = Roles(("user", "item"), ("time",))
-EVENTS = Roles(("user", "item"), ("time", "kind", "quantity", "basket"))
-USERS = Roles(("user",))
+EVENTS = Roles(("user", "item"), ("time", "kind", "quantity", "basket"), may_be_in_blocks=False)
+USERS = Roles(("user",), fewest_cells=1)
 PAIRS = Roles(("user", "item"))
 ITEMS = Roles(("item",), ("title",))

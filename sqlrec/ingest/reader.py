@@ -18,7 +18,7 @@ from sqlrec.engines.duck import explained, without_wildcards
 from sqlrec.errors import InputError, SettingsError
 from sqlrec.ingest.blocks import unblocked
 from sqlrec.ingest.cells import picked, read_in_bulk
-from sqlrec.ingest.columns import EVENTS, USERS, Given, Roles, say_columns
+from sqlrec.ingest.columns import Given, Roles, say_columns
 from sqlrec.ingest.layout import PANDAS_INDEX, Layout, find_layout
 from sqlrec.ingest.sheets import Sheet, json_sheet, table_sheet, workbook_sheets
 from sqlrec.ingest.text import LONGEST_LINE, text_file
@@ -90,13 +90,11 @@ class Reader:
             return self._worksheet(workbook_sheets(path, label, matrix), label, roles)
         if suffix in (".jsonl", ".ndjson", ".json"):
             return json_sheet(path, label, self._encoding)
-        fewest_cells = max(len(roles.required), 1 if roles is USERS else 2)
-        file = text_file(path, label, self._encoding, self._separator, fewest_cells)
-        if (len(roles.required) == 1 and roles is not EVENTS) or matrix:
+        file = text_file(path, label, self._encoding, self._separator, roles.fewest_cells)
+        if len(roles.required) == 1 or matrix:
             return Sheet(label, file.rows(), is_text=True)
-        return Sheet(
-            label, file.rows() if roles is EVENTS else unblocked(file.rows()), is_text=True, file=file
-        )
+        rows = unblocked(file.rows()) if roles.may_be_in_blocks else file.rows()
+        return Sheet(label, rows, is_text=True, file=file)
 
     def _frame(self, frame: Any) -> Sheet:
         try:
