@@ -80,7 +80,7 @@ def slow_fit(db, schema):
         rec.load(generate(150_000).eval("user = user * 20 + item // 100").eval("item = item % 100"))
         rec.fit("baseline")
     with started("fit", "--method", "ebcr", "--schema", schema, "--db", db) as process:
-        assert "Comparing users" in process.stderr.readline()
+        assert any("Comparing users" in line for line in process.stderr)
         yield process
         process.kill()
 
