@@ -17,6 +17,16 @@ SPARK_FOR_FEW_ROWS = {
     "spark.sql.codegen.wholeStage": False,
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
 }
+SPARK_BESIDE_ANOTHER_WORKER = {
+    # One collector thread, and no collections of the whole heap while it grows.
+    "spark.driver.extraJavaOptions": "-XX:+UseSerialGC -Xms4g -XX:MetaspaceSize=1g "
+    "-XX:+UseTransparentHugePages",
+    # Spark describes and remembers every query for its web pages, even when they are off.
+    "spark.sql.ui.explainMode": "simple",
+    "spark.sql.ui.retainedExecutions": 10,
+    "spark.ui.retainedJobs": 10,
+    "spark.ui.retainedStages": 10,
+}
 
 
 @pytest.fixture(autouse=True)
@@ -41,8 +51,7 @@ def postgres_url():
 @pytest.fixture(scope="session")
 def spark():
     skip_unless(servers.can_run_spark(), "Java or pyspark is not installed")
-    one_collector = {"spark.driver.extraJavaOptions": "-XX:+UseSerialGC"}  # The other worker needs its core.
-    with servers.spark_server(SPARK_FOR_FEW_ROWS | one_collector) as session_and_address:
+    with servers.spark_server(SPARK_FOR_FEW_ROWS | SPARK_BESIDE_ANOTHER_WORKER) as session_and_address:
         yield session_and_address
 
 

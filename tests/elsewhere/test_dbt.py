@@ -50,6 +50,7 @@ class Project:
         settings = {"name": "shop", "profile": "shop", "flags": {"send_anonymous_usage_stats": False}}
         self.write("dbt_project.yml", settings | {"vars": self.variables})
         environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+        environment |= {"DBT_WRITE_JSON": "false", "DBT_LOG_LEVEL_FILE": "none"}  # No test reads them.
         run = subprocess.run(
             [DBT, *arguments], cwd=self.folder, env=environment, capture_output=True, text=True
         )
