@@ -21,6 +21,7 @@ SPARK_BESIDE_ANOTHER_WORKER = {
     # One collector thread, and no collections of the whole heap while it grows.
     "spark.driver.extraJavaOptions": "-XX:+UseSerialGC -Xms4g -XX:MetaspaceSize=1g "
     "-XX:+UseTransparentHugePages",
+    "spark.buffer.pageSize": "256k",  # Else each join and sort of a few rows takes tens of megabytes.
     # Spark describes and remembers every query for its web pages, even when they are off.
     "spark.sql.ui.explainMode": "simple",
     "spark.sql.ui.retainedExecutions": 10,
