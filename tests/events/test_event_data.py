@@ -11,7 +11,7 @@ import pytest
 import sqlrec
 from tests.events.shop import orders, stocked
 from tests.helpers import cli, frame, real, tuples
-from tests.stored import release
+from tests.stored import release_8afdb68 as release
 
 ORDERS = orders()
 

@@ -9,7 +9,7 @@ import pytest
 
 import sqlrec
 from tests import servers
-from tests.stored import release
+from tests.stored import release_8afdb68 as release
 
 RECORD = json.loads(lzma.decompress(release.RECORD.read_bytes()))
 every_fit = pytest.mark.parametrize("name", list(release.FITS))
