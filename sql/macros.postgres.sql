@@ -12,3 +12,4 @@ create macro number_of(text) as cast(cast('x' || substr(md5(text), 1, 8) as bit(
 create macro pieces_of(text) as unnest(string_to_array(text, ' '));
 create macro numbers_to(last) as generate_series(1, last);
 create macro once(expression) as (expression + 0 * random());  -- Else the planner writes it out at each use.
+create macro hash_of(id) as encode(sha256(convert_to(id, 'UTF8')), 'hex');

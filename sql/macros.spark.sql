@@ -10,3 +10,4 @@ create macro epoch_of(moment) as (cast(timestampdiff(microsecond, cast('1970-01-
 create macro number_of(text) as cast(conv(substr(md5(text), 1, 8), 16, 10) as bigint);
 create macro pieces_of(text) as explode(split(text, ' '));
 create macro numbers_to(last) as explode(sequence(1, last));
+create macro hash_of(text) as sha2(text, 256);

@@ -71,8 +71,16 @@ create macro once(expression) as (expression);
 create macro numbers_to(last) as unnest(generate_series(1, last));
 create macro pieces_of(text) as unnest(string_split(text, ' '));
 
--- Whether an event is of a kind that is to be foreseen.
-create macro is_goal(kind) as case when not $has_goal or kind in ($goal_kinds) then 1 else 0 end;
+-- An item's key. `weight_key` has room for $most_items.
+create macro item_key_of(place) as case
+    when place <= $most_items then cast(place as int)
+    else cast(failure(concat('A model holds at most ', $most_items, ' items, and this would be number ', place)) as int)
+end;
+
+-- Whether a regular expression occurs in a text.
+create macro matches(text, pattern) as (regexp_replace(text, pattern, '') <> text);
+
+create macro hash_of(text) as sha256(text);
 
 -- A text that stops the query with this message.
 create macro failure(message) as error(message);

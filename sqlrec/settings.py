@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import timedelta
 from typing import Any, Self
@@ -26,8 +26,13 @@ class Rule:
     above: float = -math.inf
     at_most: float = math.inf
     metavar: str = ""
+    # Makes one value of several, where the option may be repeated.
+    joined: Callable[[str, list[Any]], Any] | None = None
 
     def check(self, name: str, value: Any) -> Any:
+        if self.joined and isinstance(value, list | tuple):
+            values = [self.check(name, each) for each in value]
+            return self.joined(name, values) if len(values) > 1 else next(iter(values), None)
         if isinstance(self.kind, tuple):
             if value not in self.kind:
                 raise SettingsError(f"{flag(name)} is one of {', '.join(self.kind)}; not {value!r}.")
@@ -59,6 +64,16 @@ def _as_text(name: str, value: Any) -> str:
     if not text.strip():
         raise SettingsError(f"{flag(name)} cannot be empty.")
     return text
+
+
+def with_commas(name: str, values: list[Any]) -> str:
+    return ",".join(values)
+
+
+def only_one(name: str, values: list[Any]) -> Any:
+    if len(set(values)) > 1:
+        raise SettingsError(f"{flag(name)} takes one value, and was given {' and '.join(map(repr, values))}.")
+    return values[0]
 
 
 def checked_scale(scale: Sequence[float] | None) -> Scale | None:

@@ -1,19 +1,26 @@
--- One row per user asked about and place in their list, with its reason. Visitors get the popular items.
--- input: requests, visitors
-with lists as (
+-- One row per user asked about and place in their list, with its reason. Visitors get the popular items: all the
+-- same list, but for those to whom some item is barred.
+-- input: requests, visitors, barred_visitors
+with visitors_places as (
+    select position, visitors.user_id, rank, item_key, item_id, score, prediction, basis
+    from visitors
+    cross join ranked(item_scores => popularity_scores, targets => anybody, bars_pairs => false)
+    where rank <= $n
+    union all
+    select position, barred_visitors.user_id, rank, item_key, item_id, score, prediction, basis
+    from barred_visitors
+    join ranked(item_scores => popularity_scores, targets => barred_visitors) on ranked.target = barred_visitors.target
+    where $has_barred_visitors and rank <= $n
+),
+
+lists as (
     select position, requests.user_id, rank, item_id, score, prediction, basis, reason, via_item_id
     from requests
     join top_lists as known on cast(known.user_id as string) = cast(requests.user_id as string)
     union all
-    select position, visitors.user_id, rank, item_id, score, prediction, basis, $visitors_reason, null
-    from visitors
-    cross join ranked(item_scores => popularity_scores, targets => anybody)
-    where not $has_exclusions and rank <= $n
-    union all
-    select position, visitors.user_id, rank, item_id, score, prediction, basis, $visitors_reason, null
-    from visitors
-    join ranked(item_scores => popularity_scores, targets => visitors) on ranked.target = visitors.target
-    where $has_exclusions and rank <= $n
+    select position, user_id, rank, places.item_id, score, prediction, basis, popularity_words(item.n), null
+    from visitors_places as places
+    join listable_items as item on item.item_key = places.item_key
 )
 
 select user_id, rank, item_id, titles.title, score, prediction, basis, reason, via_item_id

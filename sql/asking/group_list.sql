@@ -4,7 +4,7 @@ with placed as (
     select rank, item_id, score, prediction, basis from ranked(eligible => group_scores) where $members > 0
     union all
     select rank, item_id, score, prediction, basis
-    from ranked(item_scores => popularity_scores, targets => anybody, has_exclusions => false)
+    from ranked(item_scores => popularity_scores, targets => anybody, bars_pairs => false)
     where $members = 0
 )
 

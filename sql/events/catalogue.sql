@@ -9,7 +9,7 @@ with either as (
 
 select
     item_id,
-    cast(row_number() over (order by bytewise(item_id)) as int) as item_key,
+    item_key_of(row_number() over (order by bytewise(item_id))) as item_key,
     cast(sum(n) as bigint) as n,
     cast(row_number() over (order by sum(n) desc, bytewise(item_id)) as int) as popularity_rank,
     sum(lately) as lately,

@@ -10,5 +10,5 @@ keyed as (
     from (select item_id from named except select item_id from catalogue) as unknown_items
 )
 
-select item_id, place as item_key, 0 as n, place as popularity_rank, 0 as lately, 0 as just_now
+select item_id, item_key_of(place) as item_key, 0 as n, place as popularity_rank, 0 as lately, 0 as just_now
 from keyed

@@ -1,24 +1,21 @@
--- One row per event that shows interest. A return does not, and nor does a pair that was returned in full.
--- No reason may cite an item that was returned at all, or disliked.
-with netted as (
-    select
-        *,
-        sum(coalesce(quantity, 1)) over pair as kept,
-        min(case when quantity <= 0 or rating < $liked_rating then 0 else 1 end) over pair as is_citable
-    from all_events
-    window pair as (partition by user_id, item_id)
-)
-
+-- One row per event that shows interest: it has a weight and is no return, and its user has not refused its item.
+-- `verb` is what a reason may say that the user did.
 select
-    user_id,
-    item_id,
+    events.user_id,
+    events.item_id,
     occurred_at,
     kind,
     quantity,
     basket_id,
     rating,
-    cast($kind_weight as double) as weight,
-    is_goal(kind) as is_goal,
-    is_citable
-from netted
-where coalesce(quantity, 1) > 0 and (kept > 1e-9 or user_id is null) and $kind_weight > 0
+    weight,
+    is_goal,
+    coalesce(doubted.is_citable, 1) as is_citable,
+    case
+        when meaning = 'purchase' or (meaning = 'unnamed' and $all_purchases) then 'bought'
+        when meaning = 'view' then 'viewed'
+        else 'chosen'
+    end as verb
+from weighed_events as events
+left join doubted_pairs as doubted on doubted.user_id = events.user_id and doubted.item_id = events.item_id
+where coalesce(quantity, 1) > 0 and weight > 0 and not coalesce(doubted.is_refused, false)

@@ -2,7 +2,8 @@
 -- towards their last step, towards their recent ones, and all alike. Reading the events here is what makes a
 -- new one count at once.
 with steps as (
-    select user_id, item_id, age, max(weight) as weight, max(is_goal) as is_goal, min(is_citable) as is_citable
+    select
+        user_id, item_id, age, max(weight) as weight, max(is_goal) as is_goal, min(is_citable) as is_citable, min(verb) as verb
     from aged_events
     group by user_id, item_id, age
 ),
@@ -15,6 +16,7 @@ weighted as (
         min(age) as age,
         max(is_goal) as has_had,
         min(is_citable) as is_citable,
+        min(verb) as verb,
         sum(weight * power(cast(0.25 as double), least(age, 100))) as of_last,
         sum(weight * power(cast(0.5 as double), cast(least(age, 600) as double) / 3)) as of_recent,
         sum(weight) as of_all
@@ -31,6 +33,7 @@ select
     age,
     has_had,
     is_citable,
+    verb,
     row_number() over (partition by target order by age, item_key) <= $longest_history as leads_on,
     of_last / sum(of_last) over (partition by target) as of_last,
     of_recent / sum(of_recent) over (partition by target) as of_recent,

@@ -1,17 +1,42 @@
--- One row, in epoch seconds: the latest time, and the span that holds the latest nine tenths of the events.
--- A time far past the rest, such as a slip into 2099, must not make all the others old. It counts as the latest.
+-- One row, in epoch seconds: where the log begins and ends, and the span that holds its latest nine tenths.
+-- Stray rows set neither end. A time is stray if it lies far outside the rest, as a slip into 2099 does. So are the
+-- last few rows, if a silence before them lasts over a day, in which four times as many would usually have come.
 with times as (
     select epoch_of(occurred_at) as moment from aged_events where occurred_at is not null
 ),
 
 bulk as (
     select
+        count(*) as events,
         percentile_disc(0.1) within group (order by moment) as early,
         percentile_disc(0.9) within group (order by moment) as late
     from times
+),
+
+last_moments as (
+    select moment, count(*) as events from times group by moment order by moment desc limit 1000
+),
+
+silences as (
+    select
+        moment,
+        lag(moment) over (order by moment desc) - moment as length,
+        sum(events) over (order by moment desc) - events as later_events
+    from last_moments
+),
+
+before_strays as (
+    select min(moment) as last_moment
+    from silences
+    cross join bulk
+    where length > 86400
+        and later_events <= least(greatest(25, events / 1000.0), events / 10.0)
+        and length * 0.8 * events / greatest(late - early, 86400) >= 4 * (later_events + 1)
 )
 
-select max(moment) as latest, greatest(max(moment) - min(early), 1) as span
+select min(moment) as earliest, max(moment) as latest, greatest(max(moment) - min(early), 1) as span
 from times
 cross join bulk
-where late = early or moment <= late + 2 * (late - early)
+cross join before_strays
+where coalesce(moment <= last_moment, true)
+    and (late = early or moment between early - 2 * (late - early) and late + 2 * (late - early))

@@ -1,19 +1,40 @@
--- One row per event of one file, converted. `copy` numbers equal rows, so that an overlap between files counts once.
+-- One row per event of one file, converted. A row gives way to a later one with its id, and to a later one that
+-- calls off the same line of its order.
+-- `row_mark` is a hash of the names of some unread columns, and one of their values. A row with a basket, or with a
+-- user and a time of day, is nearly told from others already, so only columns that name a place or an id mark it.
 -- input: cells
 with converted as (
     select
+        cells.line,
         if($integer_ids, try_cast(parsed.user_id as bigint)::varchar, nullif(parsed.user_id, '')) as user_id,
         if($integer_ids, try_cast(parsed.item_id as bigint)::varchar, parsed.item_id) as item_id,
         if($day_first, day_first, month_first) as occurred_at,
         nullif(trim(cells.kind), '') as kind,
         parsed.rating as quantity,
-        nullif(trim(cells.basket), '') as basket_id
+        nullif(trim(cells.basket), '') as basket_id,
+        nullif(cells.event_id, '') as event_id,
+        case
+            when cells.event_id <> '' then null
+            when basket_id is not null or (parsed.user_id <> '' and occurred_at > occurred_at::date) then $narrow_mark
+            else $wide_mark
+        end as row_mark,
+        is_called_off(cells.status, cells.kind, parsed.rating) as is_called_off
     from parsed
     join cells on cells.line = parsed.line
 )
 
-select
-    *,
-    if(occurred_at is null, $file, 0) as file,
-    row_number() over (partition by user_id, item_id, occurred_at, kind, quantity, basket_id) as copy
-from converted
+select * exclude (line) from converted where not $has_versions
+union all
+select * exclude (line)
+from (
+    select *
+    from converted
+    qualify case
+        when event_id is not null then line = max(line) over (partition by event_id)
+        when basket_id is null then true
+        else line >= coalesce(max(line) filter (where is_called_off) over order_line, 0)
+            or (is_called_off and bool_and(is_called_off) over order_line)
+    end
+    window order_line as (partition by user_id, item_id, kind, quantity, basket_id, row_mark)
+) as latest
+where $has_versions

@@ -1,6 +1,6 @@
 -- One row per place in a list, with its reason. A ranker of events gives no prediction, so a predictor beside it
 -- is asked for one.
--- input: places, targets
+-- input: places, targets, cited_reasons
 with with_predictions as (
     select target, rank, item_key, item_id, score, prediction, basis, total
     from places
@@ -22,10 +22,9 @@ select
     places.score,
     case when $predictor <> 'none' then places.prediction end as prediction,
     places.basis,
-    via.item_id as via_item_id,
-    worded(causes.wording, coalesce(titles.title, cast(via.item_id as string))) as reason,
+    cited.via_item_id,
+    coalesce(cited.reason, uncited_words(item.n)) as reason,
     cast(places.total as double) as total
 from with_predictions as places
-left join strongest_causes as causes on causes.target = places.target and causes.item_key = places.item_key
-left join listable_items as via on via.item_key = causes.via_item_key
-left join titles on titles.item_text = cast(via.item_id as string)
+join listable_items as item on item.item_key = places.item_key
+left join cited_reasons as cited on cited.target = places.target and cited.item_key = places.item_key

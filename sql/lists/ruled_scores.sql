@@ -1,4 +1,4 @@
--- One row per pair that --where and --exclude let through, with its score boosted. Rules come after any ranker:
+-- One row per pair that passes --where and is not excluded, with its score boosted. Rules come after any ranker:
 -- here, and --at-most in `ranked`.
 -- input: item_scores
 -- supplies: eligible otherwise
@@ -15,9 +15,9 @@ with let_through as (
     where $has_item_rules
 )
 
-select * from let_through where not $has_exclusions
+select * from let_through where not $bars_pairs
 union all
 select let_through.*
 from let_through
 left join excluded_pairs as excluded on excluded.target = let_through.target and excluded.item_key = let_through.item_key
-where $has_exclusions and case when excluded.item_key is null then true else false end
+where $bars_pairs and case when excluded.item_key is null then true else false end

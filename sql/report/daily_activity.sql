@@ -2,7 +2,7 @@
 with marked as (
     select
         occurred_at,
-        user_id is not null and age < max(age) over (partition by user_id, item_id) as is_repeat
+        user_id is not null and age < max(age) over (partition by user_id, item_id, kind) as is_repeat
     from aged_events
 )
 

@@ -35,7 +35,7 @@ closed as (
     union all
     select target, has_had from target_history where not $include_rated
     union all
-    select target, 1 from excluded_pairs where $has_exclusions
+    select target, 1 from excluded_pairs where $bars_pairs
 ),
 
 per_target as (

@@ -13,15 +13,17 @@ from sqlrec.cli.options import (
     choice,
     command,
     ranking_option,
+    single,
     switch,
-    text,
 )
 from sqlrec.commands.asking import GROUPS
 from sqlrec.recommender import Recommender
 from sqlrec.result import Result
 
 _WHERE = ranking_option("where")
-_EXCLUDE = text("--exclude", "FILE|TABLE", "Never list these (user, item) pairs.")
+_EXCLUDE = click.option(
+    "--exclude", metavar="FILE|TABLE", multiple=True, help="Never list these (user, item) pairs."
+)
 
 
 def _has_destination(options: Options) -> bool:
@@ -44,7 +46,7 @@ def refresh(rec: Recommender) -> Result:
 @command("predict 196 242", writes=_has_destination)
 @click.argument("user", required=False)
 @click.argument("item", required=False)
-@text("--pairs", "FILE|TABLE", "Predict each of these pairs, in order.")
+@single("pairs", "FILE|TABLE", "Predict each of these pairs, in order.")
 @click.option("--user", "user_column", metavar="COLUMN", help="The users' column in --pairs.")
 @click.option("--item", "item_column", metavar="COLUMN", help="The items' column in --pairs.")
 @ENCODING
@@ -57,7 +59,7 @@ def predict(rec: Recommender, **options: Any) -> Result:
 @command("recommend 196 -n 5 --where \"title like '%(1994)'\"", writes=_has_destination)
 @click.argument("user_ids", metavar="[USER]...", nargs=-1)
 @switch("--all", "Recommend to every user.")
-@text("--users", "FILE|TABLE", "Recommend to each of these users.")
+@single("users", "FILE|TABLE", "Recommend to each of these users.")
 @click.option(
     "--basket", metavar="ITEM", multiple=True, help="Recommend for these items, oldest first. Repeat it."
 )

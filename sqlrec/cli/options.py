@@ -10,12 +10,11 @@ import click
 
 from sqlrec.cli.output import FORMATS, deliver, format_for
 from sqlrec.evaluation.plan import Plan
-from sqlrec.ingest.columns import EVENTS
 from sqlrec.models import DEFAULT_METHOD, METHODS, OPTION_NAMES, method_named, options_of
 from sqlrec.models.ranking import Ranking
 from sqlrec.recommender import DEFAULT_DATABASE, DEFAULT_SCHEMA, connect
 from sqlrec.result import Result
-from sqlrec.settings import Rule, flag
+from sqlrec.settings import Rule, flag, only_one
 
 Decorator = Callable[[Any], Any]
 Options = Mapping[str, Any]
@@ -128,9 +127,22 @@ def _ruled(name: str, rules: list[Rule], note: str = "") -> Decorator:
     metavar = rules[0].metavar or (
         f"[{'|'.join(words)}]" if words else "N" if rules[0].kind is int else "NUMBER"
     )
-    return click.option(
-        *(["-n"] if name == "n" else [flag(name)]), name, metavar=metavar, help=rules[0].help + note
-    )
+    if rules[0].joined:
+        return _repeated(name, rules[0], metavar, rules[0].help + note)
+    return click.option("-n" if name == "n" else flag(name), name, metavar=metavar, help=rules[0].help + note)
+
+
+def _repeated(name: str, rule: Rule, metavar: str, help: str) -> Decorator:
+    """Left alone, click would keep only the last of several values."""
+
+    def joined(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> str | None:
+        return str(rule.check(name, values)) if len(values) > 1 else next(iter(values), None)
+
+    return click.option(flag(name), name, metavar=metavar, help=help, multiple=True, callback=joined)
+
+
+def single(name: str, metavar: str, help: str) -> Decorator:
+    return _repeated(name, Rule(str, joined=only_one), metavar, help)
 
 
 def ranking_option(name: str) -> Decorator:
@@ -163,7 +175,7 @@ METHOD = together(
     *map(_method_option, OPTION_NAMES),
 )
 SPLIT = together(
-    text("--test", "FILE", "Test on these ratings, and leave their pairs out of training."),
+    single("test", "FILE", "Test on these ratings, and leave their pairs out of training."),
     text("--after", "TIME", "Test on what came from this time on (UTC)."),
     click.option(
         "--last", is_flag=True, default=None, help="Test on each user's last step (the default for events)."
@@ -184,8 +196,10 @@ COLUMNS = together(
 EVENT_COLUMNS = together(
     *(
         text(f"--{role}", "COLUMN", f"The {role}'s column, by name or number.")
-        for role in EVENTS.required + EVENTS.optional
-    )
+        for role in ("user", "item", "time", "kind", "quantity", "basket")
+    ),
+    text("--event-id", "COLUMN", "Each line's own id. A later row with the same id replaces it."),
+    text("--status", "COLUMN", "Lines that it calls cancelled, refunded, voided or failed were not taken."),
 )
 ENCODING = text("--encoding", "NAME", "The file's text encoding (utf-8).")
 FILE = together(

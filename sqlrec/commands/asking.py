@@ -83,13 +83,13 @@ class Asking(Commands):
         )
 
         def question(model: Model) -> str:
-            model = listing.under_rules(model, rules, exclude)
             if all or items:
+                model = listing.under_rules(model, rules, exclude)
                 return listing.for_basket(model, items, n) if items else listing.for_everybody(model, n)
             asked = (
                 requests.named_users(self._engine, named) if named else requests.segment(self._engine, users)
             )
-            return listing.for_users(model, asked, n, group)
+            return listing.for_users(listing.under_rules(model, rules, exclude, asked), asked, n, group)
 
         return self._answer(question, named, into, replace, to_url, minds_changes=not items)
 

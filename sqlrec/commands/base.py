@@ -7,10 +7,9 @@ from sqlrec.commands.session import Session
 from sqlrec.compiler import Scope, Subquery
 from sqlrec.engines import Engine
 from sqlrec.errors import SettingsError
-from sqlrec.messages import note
 from sqlrec.models import DEFAULT_METHOD, Method, changed, method_named, method_written
 from sqlrec.settings import Rule
-from sqlrec.storage import facts, fits
+from sqlrec.storage import facts, fits, readings
 from sqlrec.storage.origin import read_origin
 from sqlrec.storage.source import count_rows
 
@@ -47,14 +46,9 @@ class Commands:
         """The method in this schema, or an error if it names a column or a table that is not there."""
         method = facts.in_schema(engine, method, read_origin(engine).scale)
         method = facts.in_schema(engine, facts.with_real_names(engine, method), read_origin(engine).scale)
+        readings.require_few_enough_items(engine, method)
+        method = readings.with_readings(engine, method, fits.find_model(self._engine))
         scope = Scope(engine.dialect, fits.data_tables(engine), method.constants({}))
-        if kinds := {*method.ranking.kind_weights(), *method.ranking.goal_kinds()}:
-            found = engine.fetch(
-                f"select distinct kind from {scope.read('all_events')} where kind is not null limit 1000"
-            )
-            if absent := sorted(kinds - {row.kind for row in found}):
-                listed = ", ".join(sorted(row.kind for row in found)[:30]) or "none"
-                note(f"No event is of the kind {absent[0]!r}. The kinds are: {listed}.")
         if scope.values["has_item_rules"]:
             named = f"select item_id from {scope.read('all_events')}"
             named += f" union all select item_id from {scope.read('items')}" * (

@@ -6,17 +6,21 @@ from dataclasses import replace
 from typing import Any
 
 from sqlrec.commands.base import Commands
+from sqlrec.compiler import Scope
 from sqlrec.engines import Engine
 from sqlrec.errors import InputError, SqlrecError
 from sqlrec.execution.build import Build
 from sqlrec.messages import inform, note
 from sqlrec.models import Method
+from sqlrec.models.events import REPEATS_WORTH_OFFERING
 from sqlrec.models.model import Model, Patch, scope_of
+from sqlrec.models.ranking import RULES
 from sqlrec.result import Result, from_dicts
-from sqlrec.storage import facts, fits
+from sqlrec.settings import flag
+from sqlrec.storage import exclusions, facts, fits, forgotten, readings
 from sqlrec.storage.ids import among, spelling_hint
-from sqlrec.storage.linking import follow_source
-from sqlrec.storage.migrate import SUPERSEDED
+from sqlrec.storage.linking import follow_source, renew_view
+from sqlrec.storage.migrate import FORGOTTEN, SUPERSEDED
 from sqlrec.storage.origin import read_origin
 from sqlrec.storage.source import count_rows
 from sqlrec.storage.summary import note_unlisted_items, worth_showing
@@ -29,7 +33,12 @@ class Fitting(Commands):
             started = time.monotonic()
             fits.require_free_names(self._engine)
             follow_source(self._engine)
+            forgotten.purge(self._engine)
             chosen = self._checked(self._engine, self._method(method, options))
+            _note_lost_rules(fits.find_model(self._engine), chosen)
+            exclusions.note_unmatched(self._engine, chosen.facts["exclusions"])
+            if chosen.reads_events:
+                readings.say_kinds(self._engine, chosen)
             model = _fitted(self._engine, chosen)
             note_unlisted_items(self._engine)
             _note_ties(model)
@@ -54,8 +63,10 @@ class Fitting(Commands):
             model = fits.require_model(engine)
             follow_source(engine)
             count_rows(engine)  # A source that is gone gets its own message.
+            forgotten.purge(engine)
             model = fits.require_fit(engine, model.fit_id)
             facts.check_rules(engine, model.scope())
+            exclusions.note_unmatched(engine, model.values["exclusions"])
             record = engine.scratch(model.scope().select("refreshed_model"))
             changed = engine.prepared(model.scope().select("changed_users"))
             catalogued = model.cataloguing()
@@ -76,8 +87,10 @@ class Fitting(Commands):
         with self._session.writing():
             model, source = fits.find_model(engine), read_origin(engine)
             named = _stored_user(engine, model, user)
-            own = [name for name in source.logs() if not source.is_view(name)]
             before = count_rows(engine)
+            record = engine.scratch(
+                Scope(engine.dialect, fits.data_tables(engine)).select("forgetting", requests=named)
+            )
             patches = model.forgetting(named) if model else []
             # The profile goes last: without transactions, it is what lets a second try find the user's key.
             patches.sort(key=lambda patch: patch.table == "user_profiles")
@@ -87,20 +100,22 @@ class Fitting(Commands):
                 as_text = f"(select cast(user_id as {engine.dialect.type('string')}) as user_id from {named})"
                 if engine.count(engine.qualified(SUPERSEDED)):
                     engine.replace_rows(engine.qualified(SUPERSEDED), None, (as_text, "user_id"))
-                for name in filter(before.get, own):
-                    engine.replace_rows(engine.qualified(name), None, (named, "user_id"))
+                for table in filter(None, map(source.holder, filter(before.get, source.logs()))):
+                    engine.replace_rows(engine.qualified(table), None, (named, "user_id"))
                 if model:
                     _apply(model, [*lists, *patches])
+                engine.append_rows(engine.qualified(FORGOTTEN), f"select * from {record}")
+                for name in filter(source.is_view, source.logs()):
+                    renew_view(engine, source, name)
             after = count_rows(engine)
         for name in filter(source.links, source.logs()):
             note(
-                f"Their {name} remain in {source.label(name)}. Delete them there, or they will keep "
-                f"coming back."
+                f"Their {name} remain in {source.label(name)}. sqlrec only leaves them out."
             )
         note(
-            "Until the next fit, their ratings still count in fitted averages and item similarities. "
-            "Tables made with --into, other schemas' models, backups and freed disk blocks are as they "
-            "were."
+            "What they did until now stays out of later loads and fits. Until the next fit, it still "
+            "counts in fitted averages and item similarities. Tables made with --into, exported packages, "
+            "other schemas' models, backups and freed disk blocks are as they were."
         )
         return from_dicts(
             [
@@ -173,16 +188,22 @@ def _stored_user(engine: Engine, model: Model | None, user: Any) -> str:
     return named
 
 
+def _note_lost_rules(live: Model | None, chosen: Method) -> None:
+    for name in RULES:
+        if live and (rule := getattr(live.method.ranking, name)) not in (None, getattr(chosen.ranking, name)):
+            written = " ".join(str(rule).split())
+            note(f"This fit drops or replaces the stored rule {flag(name)} {written!r}.")
+
+
 def _say_choices(model: Model) -> None:
     values = model.values
     offered = (
         "may hold what a user has had" if values["offer"] == "any" else "hold only what is new to a user"
     )
-    why = (
-        ""
-        if model.method.ranking.offer
-        else f", since {values['repeat_share']:.0%} of the events repeat an item"
-    )
+    repeats, why = f"{values['repeat_share']:.0%} of the goal events repeat an item", ""
+    if not model.method.ranking.offer and values["ranker"] != "again":
+        is_borne_out = values["offers_repeats"] == (values["repeat_share"] >= REPEATS_WORTH_OFFERING)
+        why = f", since {repeats}" if is_borne_out else f", as in earlier fits, though {repeats}"
     inform(f"Ranking by {values['ranker']}. Lists {offered} (--offer {values['offer']}){why}.")
 
 

@@ -14,18 +14,19 @@ from sqlrec.execution.lists import top_lists
 from sqlrec.messages import counted, note
 from sqlrec.models.model import Model
 from sqlrec.models.ranking import Ranking
-from sqlrec.storage import facts
+from sqlrec.storage import exclusions, facts
 from sqlrec.storage.ids import among, id_types, spelling_hint
 
 
-def under_rules(model: Model, rules: Ranking, exclude: Any = None) -> Model:
-    """The model with a command's rules beside its own."""
+def under_rules(model: Model, rules: Ranking, exclude: Any = None, asked: str | None = None) -> Model:
+    """The model with a command's rules beside its own. `asked` is a table of the users whom it names."""
     engine = model.engine
     method = replace(model.method, ranking=replace(model.method.ranking.with_rules(rules), exclude=None))
     method = facts.with_real_names(engine, method) if rules.per else method
-    if exclude is not None:
-        pairs = facts.pairs_in([requests.pairs(engine, exclude, {}, "utf-8")], "user_id", "item_id")
-        more = {"exclusions": [*method.facts["exclusions"], pairs], "has_exclusions": True}
+    if tables := requests.excluded(engine, exclude):
+        pairs = [facts.pairs_in([table], "user_id", "item_id") for table in tables]
+        exclusions.note_unmatched(engine, pairs, asked)
+        more = {"exclusions": [*method.facts["exclusions"], *pairs], "has_exclusions": True}
         method = replace(method, facts={**method.facts, **more})
     model = replace(model, method=method)
     facts.check_rules(engine, model.scope())
@@ -63,6 +64,12 @@ def for_users(model: Model, asked: str, n: int, group: str | None = None) -> str
         )
     lists = top_lists(batch, scope)
     _note_empty_lists(batch, lists)
+    scope = scope.with_values(has_barred_visitors=bool(unknown and scope.values["bars_pairs"]))
+    if scope.values["has_barred_visitors"]:
+        barred = f"select target from {scope.bind(targets=visitors).read('excluded_pairs')}"
+        apart = engine.prepared(f"select * from {visitors} where target in ({barred})")
+        visitors = engine.prepared(f"select * from {visitors} except select * from {apart}")
+        scope = scope.bind(barred_visitors=apart)
     return scope.select("explained_lists", top_lists=lists, visitors=visitors)
 
 

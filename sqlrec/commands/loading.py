@@ -15,7 +15,7 @@ from sqlrec.ingest.columns import EVENTS, IMPLICIT, RATINGS, Given, Roles
 from sqlrec.messages import counted, inform, note
 from sqlrec.result import Result, from_dicts
 from sqlrec.settings import Rule, Scale, checked_scale
-from sqlrec.storage import elsewhere, linking, loading, summary
+from sqlrec.storage import elsewhere, events, forgotten, linking, loading, summary
 from sqlrec.storage.ids import id_forms
 from sqlrec.storage.origin import read_origin
 
@@ -85,12 +85,24 @@ class Loading(Commands):
         sheet: str | None = None,
         decimal: str | None = None,
         time_format: str | None = None,
+        event_id: Column = None,
+        status: Column = None,
     ) -> Result:
-        """Add events from files or data frames. Those that are stored already are not added again."""
+        """Add events from files or data frames. Overlaps count once, and corrections replace."""
+        from sqlrec.engines.duck import DuckEngine
         from sqlrec.ingest.events import read_events
 
         engine, listed = self._engine, _sources(sources)
-        columns = named_columns(user=user, item=item, time=time, kind=kind, quantity=quantity, basket=basket)
+        columns = named_columns(
+            user=user,
+            item=item,
+            time=time,
+            kind=kind,
+            quantity=quantity,
+            basket=basket,
+            event_id=event_id,
+            status=status,
+        )
         form = _form(
             columns, missing, id_type, decimal, time_format=time_format, skip_incomplete=skip_incomplete
         )
@@ -98,17 +110,19 @@ class Loading(Commands):
             loading.require_loadable(engine, read_origin(engine), "events")
             id_type = form.id_type or loading.stored_id_type(engine)
             with _nothing_loaded():
-                rows, read, skipped = read_events(
+                found = read_events(
                     reader, listed, changed(form, id_type=id_type, stored_ids=id_forms(engine))
                 )
+            outcomes = events.join_files(DuckEngine(reader.local, "main"), found.tables, found.times_move)
+            rows = reader.local.table(found.tables[0])
             uploaded = engine.upload(rows)
             with engine.transaction():
                 sample.make_way(engine, rows)
-                added = loading.store_events(engine, uploaded, id_type=id_type, discard=replace)
+                outcomes += events.store_events(
+                    engine, uploaded, id_type=id_type, discard=replace, times_move=found.times_move
+                )
             summary.note_unlisted_items(engine)
-            return from_dicts(
-                [{"added": added, "overlapping": read - added, "skipped": skipped, **_event_counts(engine)}]
-            )
+            return from_dicts([_told(outcomes, found.read, found.skipped, _event_counts(engine))])
 
     def load_items(
         self,
@@ -187,10 +201,20 @@ class Loading(Commands):
         attach: str | os.PathLike[str] | None = None,
         replace: bool = False,
         from_url: str | None = None,
+        event_id: Column = None,
+        status: Column = None,
     ) -> Result:
         """Use a table or view as the events, or copy one `from_url`. It is never written to."""
         columns = named_columns(
-            user=user, item=item, time=time, kind=kind, quantity=quantity, basket=basket, title=title
+            user=user,
+            item=item,
+            time=time,
+            kind=kind,
+            quantity=quantity,
+            basket=basket,
+            event_id=event_id,
+            status=status,
+            title=title,
         )
         with self._session.writing(creating=True):
             self._link(
@@ -236,7 +260,7 @@ class Loading(Commands):
             scale=scale,
             snapshot=snapshot,
             attach=file,
-            url=from_url and elsewhere.public_url(from_url, "--from"),
+            url=from_url and elsewhere.source_url(from_url),
         )
         with engine.transaction():
             sample.make_way(engine)
@@ -259,6 +283,23 @@ def _form(columns: Given, missing: Any, id_type: str | None, decimal: str | None
     id_type = id_type and Rule(ID_TYPES).check("id_type", id_type)
     decimal = decimal and Rule(DECIMAL_MARKS).check("decimal", decimal)
     return Form(columns, [str(value) for value in flat([missing])], id_type=id_type, decimal=decimal, **rest)
+
+
+def _told(outcomes: events.Outcomes, read: int, skipped: int, counts: dict[str, Any]) -> dict[str, Any]:
+    """What became of the rows that were read. Each counts once, and columns are only ever appended."""
+    if corrected := outcomes["corrected"]:
+        note(
+            f"{counted(corrected, 'line')} came back changed, and each correction replaced the earlier line."
+        )
+    forgotten.note_left_out(outcomes["forgotten"])
+    left_out = outcomes["called_off"] + outcomes["forgotten"]
+    changes = {name: outcomes[name] for name in ("corrected", "cancelled")}
+    overlapping = read - outcomes["added"] - left_out - sum(changes.values())
+    return (
+        {"added": outcomes["added"], "overlapping": overlapping, "skipped": skipped + left_out}
+        | counts
+        | changes
+    )
 
 
 def _event_counts(engine: Engine) -> dict[str, Any]:
@@ -299,6 +340,7 @@ def _load_ratings(
             discard=discard,
             latest_wins=form.duplicates != "first",
         )
+    forgotten.note_left_out(stored.forgotten)
     if form.implicit:
         note(
             "--implicit keeps one row for each pair. `sqlrec load-events` keeps times and repeats, for "
@@ -321,9 +363,9 @@ def _load_ratings(
     if id_type == "text" and not form.id_type and counts["ratings"] == read.pairs and first_user.isdecimal():
         inform(f"Ids are kept as text, so in SQL write '{first_user}'. --id-type integer stores numbers.")
     return {
-        "added": read.pairs - stored.replaced - stored.outdated,
+        "added": read.pairs - stored.replaced - stored.outdated - stored.forgotten,
         "replaced": stored.replaced,
-        "skipped": read.skipped + stored.outdated,
+        "skipped": read.skipped + stored.outdated + stored.forgotten,
         "repeated": read.repeated,
         **{name: counts[name] for name in ("ratings", "users", "items", "lowest", "highest")},
     }

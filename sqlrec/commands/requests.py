@@ -50,6 +50,16 @@ def pairs(
         return engine.upload(read_pairs(reader, source, given, id_forms(engine), roles))
 
 
+def excluded(engine: Engine, given: Any) -> list[str]:
+    """A table for each source of pairs. A list is one source if it holds tuples, and else several."""
+    if given is None:
+        return []
+    are_several = isinstance(given, list | tuple) and not any(
+        isinstance(each, list | tuple) for each in given
+    )
+    return [pairs(engine, source, {}, "utf-8") for source in (given if are_several else [given])]
+
+
 def segment(engine: Engine, source: Any) -> str:
     """A table of `position` and `user_id`, with each user of a table, a file or a frame once."""
     listed = pairs(engine, source, {}, "utf-8", USERS)

@@ -11,8 +11,9 @@ from sqlrec.engines import Engine
 from sqlrec.engines.uploads import upload_rows
 from sqlrec.errors import StateError
 from sqlrec.messages import note
+from sqlrec.storage.events import store_events
 from sqlrec.storage.fits import data_tables
-from sqlrec.storage.loading import store_events, store_items, store_ratings
+from sqlrec.storage.loading import store_items, store_ratings
 from sqlrec.storage.migrate import migrate, name_taken
 from sqlrec.storage.origin import read_origin, write_origin
 from sqlrec.storage.source import drop
@@ -101,13 +102,15 @@ def load_sample(engine: Engine, events: bool = False) -> None:
             "occurred_at": "timestamp",
             "kind": "varchar",
             "quantity": "double",
-            "basket_id": "varchar",
+            **dict.fromkeys(("basket_id", "event_id", "row_mark"), "varchar"),
+            "is_called_off": "boolean",
         }
         described = dict.fromkeys(("item_id", "title", "category"), "varchar") | {
             "price": "double",
             "in_stock": "boolean",
         }
-        rows, items = upload_rows(engine, logged, orders()), upload_rows(engine, described, products())
+        lines = ((*line, None, None, False) for line in orders())
+        rows, items = upload_rows(engine, logged, lines), upload_rows(engine, described, products())
     else:
         rows = upload_rows(engine, ids | {"rating": "double", "rated_at": "timestamp"}, _ratings())
         items = upload_rows(engine, dict.fromkeys(("item_id", "title", "genre"), "varchar"), _books())

@@ -35,8 +35,7 @@ class Session:
             if not creating:
                 require_schema(self.engine)
             with _minding_the_disk(), self.engine.lock(), self.engine.scratch_space():
-                applied = migrate(self.engine)
-                upgrade(self.engine, bool(applied))
+                applied = migrate(self.engine, upgrade)
                 fits.finish_switching(self.engine)
                 fits.sweep(self.engine)
                 yield applied
@@ -80,10 +79,9 @@ def write_file(path: str | os.PathLike[str], text: str) -> None:
     try:
         if target.is_file():
             with target.open("rb") as earlier:
-                if earlier.read(12).endswith(b"DUCK"):
-                    raise InputError(
-                        f"{path} is a DuckDB database, so it is left alone. Choose another file."
-                    )
+                opening = earlier.read(15)
+            if kind := "DuckDB" * (opening[8:12] == b"DUCK") or "SQLite" * (opening == b"SQLite format 3"):
+                raise InputError(f"{path} is a {kind} database, so it is left alone. Choose another file.")
         target.write_text(text, "utf-8", newline="")
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from None

@@ -223,6 +223,14 @@ class Engine(Writer):
             [self.fetch("select current_schema()")[0][0] or self.schema, *parts] if len(parts) == 1 else parts
         )
 
+    def database_and_schema(self, whole: list[str]) -> tuple[str, str]:
+        """Of a table that `find_table` gave. The first is empty where other clients may name it otherwise."""
+        return "", whole[-2]
+
+    @abstractmethod
+    def definition(self, whole: list[str]) -> str | None:
+        """SQL that names the tables whose rows this relation shows, unless it holds them itself."""
+
     def view_reads(self, view: str, table: str) -> bool:
         """False where a view has followed a table that was renamed. Most engines look names up each time."""
         return True
@@ -302,7 +310,7 @@ class Engine(Writer):
         """Delete rows and insert the query's, as one change.
 
         `matching` is a relation and its key columns, such as "user_id, item_id": only the rows that
-        it names are deleted. Without it, all are.
+        it names are deleted. Without it, all are. In a key that ends in ?, NULL equals NULL.
         """
         with self.transaction():
             self.execute(f"delete from {table} as stored where {self._matches(matching)}")
@@ -321,9 +329,16 @@ class Engine(Writer):
         kept = f"select * from {table} as stored where not {self._matches(matching)}"
         return f"{kept} union all ({select})" if select else kept
 
+    def rows_matching(self, table: str, matching: tuple[str, str], columns: str = "*") -> str:
+        """A query for what `replace_rows` would delete."""
+        return f"select {columns} from {table} as stored where {self._matches(matching)}"
+
     def _matches(self, matching: tuple[str, str] | None) -> str:
         if matching is None:
             return "true"
         relation, keys = matching
-        equal = " and ".join(f"named.{key} = stored.{key}" for key in keys.split(", "))
+        equal = " and ".join(
+            "named.{0} {1} stored.{0}".format(key.rstrip("?"), "is not distinct from" if "?" in key else "=")
+            for key in keys.split(", ")
+        )
         return f"exists (select 1 from {relation} as named where {equal})"

@@ -255,6 +255,15 @@ class DuckEngine(Engine):
         )
         return dict(list(self.fetch(" union all ".join(listings))))
 
+    def database_and_schema(self, whole: list[str]) -> tuple[str, str]:
+        is_database = len(whole) == 2 and whole[0].lower() in map(str.lower, self._databases())
+        return "", "main" if is_database else whole[-2]
+
+    def definition(self, whole: list[str]) -> str | None:
+        schema, name = map(self.dialect.literal, (self.database_and_schema(whole)[1], whole[-1]))
+        named = f"lower(schema_name) = lower({schema}) and lower(view_name) = lower({name})"
+        return next((row.sql for row in self.fetch(f"select sql from duckdb_views() where {named}")), None)
+
     def view_text(self, name: str) -> str:
         named = f"lower(view_name) = {self.dialect.literal(name)}"
         return str(self.fetch(f"select sql from duckdb_views() where {self._in_schema()} and {named}")[0][0])

@@ -141,6 +141,10 @@ class SparkEngine(Engine):
         listings = ((kind, self.fetch(f"show {kind}s in {schema}")) for kind in ("table", "view"))
         return {row[1]: kind for kind, rows in listings for row in rows if not row.isTemporary}
 
+    def definition(self, whole: list[str]) -> str | None:
+        described = self.fetch(f"describe table extended {self.dialect.quote(*whole)}")
+        return next((row[1] for row in described if row[0] == "View Text"), None)
+
     def view_text(self, name: str) -> str:
         return str(self.fetch(f"show create table {self.qualified(name)}")[0][0])
 

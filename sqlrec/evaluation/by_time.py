@@ -22,7 +22,7 @@ from sqlrec.storage import fits
 
 PLAIN_LISTS = ("popular", "trending", "again")
 _EVENT = "user_id, item_id, occurred_at, kind, quantity, basket_id, rating"
-_FOR_A_TRIAL = {"store_top": 0, "stores_companions": False}
+_FOR_A_TRIAL = {"store_top": 0, "stores_companions": False, "counts_links": False}
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,12 @@ def _fit_trial(engine: Engine, method: Method, training: str) -> Model:
     data = {**data_tables(engine), "ratings": training}
     if method.reads_events:  # They might give the hidden pairs away.
         data["events"] = Subquery(f"select * from {Scope(engine.dialect, data).read('events')} where false")
-    fixed = {"store_top": 0, "stores_companions": False, "exclusions": method.facts.get("exclusions", ())}
+    fixed = {
+        "store_top": 0,
+        "stores_companions": False,
+        "counts_links": False,
+        "exclusions": method.facts.get("exclusions", ()),
+    }
     build = Build(engine, scope_of(engine.dialect, data, fixed).bind(current_ratings=training), method)
     method.fit(build)
     return Model(engine, method, build.parameters, {**build.tables, **data})

@@ -32,7 +32,7 @@ def list_places(batch: Batch, scope: Scope) -> str:
     """A scratch table of each target's first $n places."""
     if scope.values["has_item_rules"]:
         scope = batch.holding("item_rules", scope)
-    if scope.values["has_exclusions"]:
+    if scope.values["bars_pairs"]:
         scope = batch.holding("excluded_pairs", scope)
     if scope.values["by_events"]:
         return _of_events(batch, scope)

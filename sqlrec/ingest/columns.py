@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlrec.errors import InputError
 from sqlrec.ingest.names import USUAL_NAMES, means_something_else, plain
 from sqlrec.messages import inform, note
+from sqlrec.settings import flag
 
 Given = Mapping[str, str | None]
 
@@ -49,11 +50,13 @@ class Roles:
                 found = {other: place for other, place in found.items() if place != int(wanted) - 1}
                 found[role] = position(wanted, role, len(header), label)
             elif wanted and role not in found:
-                raise InputError(f"{label} has no column {wanted!r} for --{role}. Its columns are: {listed}.")
+                raise InputError(
+                    f"{label} has no column {wanted!r} for {flag(role)}. Its columns are: {listed}."
+                )
         for role, place in found.items():
             if not given.get(role) and [plain(name) for name in header].count(plain(header[place])) > 1:
                 raise InputError(
-                    f"{label} has two columns named {header[place]!r}. Choose one with --{role} NUMBER."
+                    f"{label} has two columns named {header[place]!r}. Choose one with {flag(role)} NUMBER."
                 )
 
         missing = [role for role in self.required if role not in found]
@@ -89,10 +92,10 @@ class Roles:
 def position(wanted: str, role: str, width: int, label: str) -> int:
     if not wanted.isdigit():
         raise InputError(
-            f"{label} has no header that names {wanted!r}. Give --{role} the column's number, from 1."
+            f"{label} has no header that names {wanted!r}. Give {flag(role)} the column's number, from 1."
         )
     if not 1 <= int(wanted) <= width:
-        raise InputError(f"{label} has {width} columns, so --{role} {wanted} is not one of them.")
+        raise InputError(f"{label} has {width} columns, so {flag(role)} {wanted} is not one of them.")
     return int(wanted) - 1
 
 
@@ -107,7 +110,9 @@ def say_columns(label: str, header: Sequence[str] | None, found: Mapping[str, in
 
 RATINGS = Roles(("user", "item", "rating"), ("time",), fewest_cells=3)
 IMPLICIT = Roles(("user", "item"), ("time",))
-EVENTS = Roles(("user", "item"), ("time", "kind", "quantity", "basket"), may_be_in_blocks=False)
+EVENTS = Roles(
+    ("user", "item"), ("time", "kind", "quantity", "basket", "event_id", "status"), may_be_in_blocks=False
+)
 USERS = Roles(("user",), fewest_cells=1)
 PAIRS = Roles(("user", "item"))
 ITEMS = Roles(("item",), ("title",))

@@ -14,7 +14,8 @@ from sqlrec.messages import note
 PANDAS_INDEX = "__index_level_0__"
 _NUMBER = re.compile(r"[-+\u2212]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _CLOCK = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AP]M)?", re.IGNORECASE)
-_TIME = re.compile(r"\d{5,}(\.\d+)?|\d+[-/. ]\w+[-/. ]\d+.*|[A-Z][a-z]+ \d+,? \d{4}.*")
+_DATE = re.compile(r"\d+[-/. ]\w+[-/. ]\d+.*|[A-Z][a-z]+ \d+,? \d{4}.*")
+_TIME = re.compile(rf"\d{{5,}}(\.\d+)?|{_DATE.pattern}")
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Layout:
 
 def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
+
+
+def is_date(cell: str) -> bool:
+    return bool(_DATE.fullmatch(cell))
 
 
 def filled_width(cells: Sequence[str]) -> int:

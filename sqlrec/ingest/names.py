@@ -33,6 +33,8 @@ USUAL_NAMES = {
     ).split(),
     "quantity": "quantity qty units menge anzahl".split(),
     "basket": _with_ids("basket order invoice transaction cart receipt bestell rechnungs"),
+    "event_id": [],  # A wrong guess would replace rows, so the caller names it.
+    "status": "linestatus status orderstatus financialstatus paymentstatus orderstate poststatus".split(),
     "title": (
         "title booktitle movietitle itemtitle producttitle name itemname productname moviename label"
     ).split(),
@@ -69,8 +71,12 @@ def day_column(header: Sequence[str]) -> int | None:
     return next((place for place, name in enumerate(header) if plain(name) in days), None)
 
 
+def words_of(name: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", untyped(name)).casefold())
+
+
 def means_something_else(name: str, role: str) -> bool:
-    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", untyped(name)).casefold())
+    words = words_of(name)
     if {"name", "title"} & set(words) if role == "title" else "rating" in words and role == "rating":
         return bool(set(words) & set(_FACETS.split()))  # category_name, but not stock_name.
     return any(

@@ -9,7 +9,7 @@ from sqlrec.errors import SettingsError
 from sqlrec.models.method import Method
 from sqlrec.models.predictors import PREDICTORS, NoPredictor
 from sqlrec.models.rankers import RANKERS
-from sqlrec.models.ranking import Ranking
+from sqlrec.models.ranking import RULES, Ranking
 from sqlrec.settings import Rule, flag
 
 __all__ = [
@@ -67,10 +67,17 @@ def method_written(text: str, options: Mapping[str, Any] | None = None) -> Metho
         name, *rest = [
             part for word in words for part in (word.split("=", 1) if word.startswith("--") else [word])
         ]
-        written = dict(zip(rest[::2], rest[1::2], strict=True))
+        written = list(zip(rest[::2], rest[1::2], strict=True))
     except ValueError:
         raise SettingsError(
             f'Write a method as its name and its options, such as "ebcr --k 40"; not {text!r}.'
         ) from None
-    named = {option.lstrip("-").replace("-", "_"): value for option, value in written.items()}
-    return method_named(name, {**named, **(options or {})})
+    named: dict[str, Any] = {}
+    repeatable = {option for option, rule in Ranking.rules().items() if rule.joined}
+    for typed, value in written:
+        option = typed.lstrip("-").replace("-", "_")
+        named[option] = [*named.get(option, ()), value] if option in repeatable else value
+    for option, value in (options or {}).items():
+        is_rule_too = option in RULES and option in named and value is not None
+        named[option] = [*named[option], value] if is_rule_too else value
+    return method_named(name, named)

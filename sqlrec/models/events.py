@@ -10,8 +10,10 @@ from sqlrec.models import profiles
 from sqlrec.result import Result
 
 LONGEST_HISTORY = 500
+# Decided from the whole log before a fit or a trial, and stored with the fit.
+READINGS = ("purchases_are_goal", "all_purchases", "repeats_are_usual")
 _LARGEST_BASKET = 2000
-_REPEATS_WORTH_OFFERING = 1 / 20
+REPEATS_WORTH_OFFERING = 1 / 20
 
 
 def event_steps() -> list[Step]:
@@ -30,6 +32,14 @@ def companion_steps(values: Values) -> list[Step]:
     return [Table("basket_items"), Table("basket_totals"), Table("best_companions", in_blocks_of=by_item)]
 
 
+def reason_steps(values: Values) -> list[Step]:
+    if not values["counts_links"]:
+        return []
+    history = min(values["events"] / max(values["event_users"], 1), LONGEST_HISTORY)
+    by_item = "via_items", "item_key", max(int(history * values["events"] / values["event_items"] / 8), 300)
+    return [Table("witnessed_steps"), Table("common_links", in_blocks_of=by_item)]
+
+
 def _liked_rating(rows: Result, values: Values) -> Mapping[str, float]:
     [totals] = rows.to_dicts()
     if not totals["ratings"]:
@@ -45,12 +55,14 @@ def _totals(rows: Result, values: Values) -> Mapping[str, float]:
     found = {name: value or 0 for name, value in rows.to_dicts()[0].items()}
     if not found["events"]:
         raise StateError(
-            "There are no events to fit: none is stored, or all are returns or weigh 0. "
+            "There are no events to fit: none is stored, or all are returns or have no weight. "
             "Add some with `sqlrec load-events` or `sqlrec link-events`."
         )
-    # A reason must not tell anybody that they bought what they only looked at.
-    found["all_purchases"] = found.pop("purchases") == found["events"]
-    if not found["goal_events"]:
+    found |= {name: values[name] for name in READINGS if name in values}
+    found["lesser_events"] = found["events"] - found["goal_events"]
+    if "offer" not in values:
+        found.setdefault("repeats_are_usual", found["repeat_share"] >= REPEATS_WORTH_OFFERING)
+    if not found["goal_events"] and values["has_goal"]:
         raise SettingsError(f"No event is of the kind that --goal names, {values['goal']!r}.")
     if not found["event_users"]:
         note("No event has a user, so there are lists only for visitors and baskets.")
@@ -58,14 +70,13 @@ def _totals(rows: Result, values: Values) -> Mapping[str, float]:
         note("No event has a time, so each user has one step, and nothing is more recent than the rest.")
     if late := found["late_events"]:
         note(
-            f"{counted(late, 'event')} came far later than the rest. For trends, they count as the "
-            f"latest of those."
+            f"{counted(late, 'event')} came far later than the rest. The log is taken to end without "
+            "them, and for trends they count as being at its end."
         )
     if found["cut_histories"] and values["ranker"] == "next":
         users = counted(found["cut_histories"], "user")
         note(
-            f"{users} took over {LONGEST_HISTORY} items, as bots do. Only their latest {LONGEST_HISTORY} "
-            f"lead to others."
+            f"{users} took over {LONGEST_HISTORY} items. Only their latest {LONGEST_HISTORY} lead to others."
         )
     return {
         name: found[name]
@@ -74,14 +85,16 @@ def _totals(rows: Result, values: Values) -> Mapping[str, float]:
 
 
 def constants(values: Values) -> dict[str, Any]:
-    usual = "any" if values.get("repeat_share", 0) >= _REPEATS_WORTH_OFFERING else "new"
+    repeats = values.get("repeats_are_usual", values.get("repeat_share", 0) >= REPEATS_WORTH_OFFERING)
+    usual = "any" if repeats else "new"
     offer = values.get("offer", "any" if values["ranker"] == "again" else usual)
     return {
         "offer": offer,
         "offers_repeats": offer == "any",
         "include_rated": offer == "any",
         "liked_rating": values.get("liked", values.get("liked_rating", 0)),
-        "verb": "bought" if values.get("all_purchases") else "chosen",
+        **{name: bool(values.get(name)) for name in ("purchases_are_goal", "all_purchases")},
+        "has_lesser_events": bool(values.get("lesser_events")),
         "longest_history": LONGEST_HISTORY,
         "largest_basket": _LARGEST_BASKET,
         "unlinked_items": "all",

@@ -29,6 +29,7 @@ _USUAL: dict[str, Any] = {
     **dict.fromkeys(("in_batch", "in_bulk", "in_view", "has_exclusions"), False),
     **{"latent": "none", "folding_in": False, "pools_anybody": False, "blind_scatter_margin": 0},
     **{"user_reg": 1.0, "item_reg": 1.0, "text_columns": [], "items_share_ids": True},
+    "most_items": 2**23 - 1,  # What `weight_key` has room for.
     "least_similarity": 5e-13,  # Anything less rounds to 0 at 12 decimals.
 }
 
@@ -103,6 +104,7 @@ class Method:
             *self.predictor.steps(values),
             *RANKERS[values["ranker"]].steps(values, self.predictor.links_items),
             *(events.companion_steps(values) if values["stores_companions"] else []),
+            *events.reason_steps(values),
             Lists(),
         ]
 
@@ -120,7 +122,10 @@ class Method:
             "by_events": self.by_events,
             "predicts_aside": self.by_events and self.predicts,
             **dict.fromkeys(("reads_events", "stores_companions"), self.reads_events),
-            "visitors_reason": "Popular with others" if self.reads_events else "popular with everyone",
+            "bars_pairs": self.reads_events or values["has_exclusions"],
+            "counts_links": values.get(
+                "counts_links", self.reads_events and RANKERS[self.ranker()].has_links
+            ),
             "data_rows": max(values.get("ratings", 0), values.get("events", 0)),
         }
         if "deviation" in values:

@@ -10,7 +10,7 @@ from typing import Any, Self
 from sqlrec.engines.dialects import Dialect
 from sqlrec.errors import SettingsError
 from sqlrec.models.rankers import RANKERS
-from sqlrec.settings import Settings, option
+from sqlrec.settings import Settings, only_one, option, with_commas
 
 RULES = ("where", "at_most", "per", "boost", "exclude")
 _SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
@@ -20,6 +20,26 @@ _WORD_BREAKS = string.punctuation + "\t\r\n"
 def _sql(text: str) -> Callable[[Dialect], str]:
     """The user's own SQL, which is trusted as `sqlrec sql` is. It may end in a comment."""
     return lambda _: f"\n{text}\n"
+
+
+def _all_of(_: str, conditions: list[str]) -> str:
+    return " and ".join(map(_bracketed, conditions))
+
+
+def _product_of(_: str, factors: list[str]) -> str:
+    return " * ".join(map(_bracketed, factors))
+
+
+def _bracketed(sql: str) -> str:
+    return f"({sql}\n)" if "--" in sql else f"({sql})"
+
+
+def _one_column(_: str, columns: list[str]) -> str:
+    if len({name.lower() for name in columns}) > 1:
+        raise SettingsError(
+            f"Lists take one --per column, stored or given, and not both {' and '.join(columns)}."
+        )
+    return columns[0]
 
 
 @dataclass(frozen=True)
@@ -38,24 +58,46 @@ class Ranking(Settings):
     max_pair_work: float | None = option(
         None, float, "Refuse a fit whose pair pass would join more rows than this.", above=0
     )
-    offer: str | None = option(None, ("new", "any"), "Whether what a user has had may be listed.")
+    offer: str | None = option(
+        None, ("new", "any"), "Whether what a user has had may be listed.", joined=only_one
+    )
     horizon: str | None = option(None, str, "Foresee this much time to come, such as 30d.", metavar="TIME")
     kinds: str | None = option(
-        None, str, "What each kind of event weighs: view=1,purchase=5.", metavar="KIND=N,..."
+        None,
+        str,
+        "What each kind of event weighs: view=1,purchase=5,dislike=-1.",
+        metavar="KIND=N,...",
+        joined=with_commas,
     )
-    goal: str | None = option(None, str, "The kinds to foresee, which count as had.", metavar="KIND,...")
+    goal: str | None = option(
+        None, str, "The kinds to foresee, which count as had.", metavar="KIND,...", joined=with_commas
+    )
     item_features: str | None = option(
-        None, str, "The columns of items that say what one is about, or none.", metavar="COLUMN,..."
+        None,
+        str,
+        "The columns of items that say what one is about, or none.",
+        metavar="COLUMN,...",
+        joined=with_commas,
     )
-    where: str | None = option(None, str, "Offer only items for which this SQL holds.", metavar="CONDITION")
+    where: str | None = option(
+        None, str, "Offer only items for which this SQL holds.", metavar="CONDITION", joined=_all_of
+    )
     at_most: int | None = option(
-        None, int, "List at most this many items with one value of --per.", at_least=1
+        None,
+        int,
+        "List at most this many items with one value of --per.",
+        at_least=1,
+        joined=lambda _, caps: min(caps),
     )
-    per: str | None = option(None, str, "The column of items that --at-most counts by.", metavar="COLUMN")
+    per: str | None = option(
+        None, str, "The column of items that --at-most counts by.", metavar="COLUMN", joined=_one_column
+    )
     boost: str | None = option(
-        None, str, "Multiply scores by this SQL on item columns.", metavar="EXPRESSION"
+        None, str, "Multiply scores by this SQL on item columns.", metavar="EXPRESSION", joined=_product_of
     )
-    exclude: str | None = option(None, str, "Never list this table's (user, item) pairs.", metavar="TABLE")
+    exclude: str | None = option(
+        None, str, "Never list this table's (user, item) pairs.", metavar="TABLE", joined=with_commas
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -86,9 +128,9 @@ class Ranking(Settings):
             }
         except ValueError:
             weights = {"": math.nan}
-        if not all(0 <= weight < 1e9 for weight in weights.values()):
+        if not all(abs(weight) < 1e9 for weight in weights.values()):
             raise SettingsError(
-                f"--kinds takes weights of 0 or more, as in view=1,purchase=5; not {self.kinds!r}."
+                f"--kinds takes weights, as in view=1,purchase=5,dislike=-1; not {self.kinds!r}."
             )
         return weights
 
@@ -98,27 +140,19 @@ class Ranking(Settings):
     def features(self, text_columns: list[str]) -> list[str]:
         return [] if self.item_features == "none" else _listed(self.item_features) or text_columns
 
+    def excluded_tables(self) -> list[str]:
+        return [name.strip() for name in re.findall(r'(?:"[^"]*"|`[^`]*`|[^,])+', self.exclude or "")]
+
     def has_rules(self) -> bool:
         return any(getattr(self, name) is not None for name in RULES)
 
     def with_rules(self, more: Self) -> Self:
         """A command's rules hold beside the stored ones."""
-        if self.per and more.per and self.per.lower() != more.per.lower():
-            raise SettingsError(
-                f"The model has --at-most {self.at_most} --per {self.per}, and lists take one such column."
-            )
-        conditions, factors = (
-            [f"(\n{each}\n)" for each in both if each]
-            for both in ((self.where, more.where), (self.boost, more.boost))
-        )
-        return replace(
-            self,
-            where=" and ".join(conditions) or None,
-            boost=" * ".join(factors) or None,
-            at_most=min(filter(None, (self.at_most, more.at_most)), default=None),
-            per=self.per or more.per,
-            offer=more.offer or self.offer,
-        )
+        both: dict[str, Any] = {
+            name: [each for each in (getattr(self, name), getattr(more, name)) if each]
+            for name in ("where", "boost", "at_most", "per")
+        }
+        return replace(self, **both, offer=more.offer or self.offer)
 
     def constants(self, text_columns: list[str]) -> dict[str, Any]:
         weights, features, per = self.kind_weights(), self.features(text_columns), self.per
@@ -127,7 +161,7 @@ class Ranking(Settings):
             cases = (
                 f"when {sql.literal(kind)} then {sql.literal(weight)}" for kind, weight in weights.items()
             )
-            return f"case kind {' '.join(cases)} else 1 end" if weights else "1"
+            return f"case kind {' '.join(cases)} end" if weights else "null"
 
         def feature_text(sql: Dialect) -> str:
             text = sql.type("string")

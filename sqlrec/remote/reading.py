@@ -19,10 +19,9 @@ from sqlrec.engines.dialects import DUCKDB
 from sqlrec.engines.duck import explained
 from sqlrec.errors import InputError
 from sqlrec.messages import progress
-from sqlrec.remote.connecting import connected, is_mysql
+from sqlrec.remote.connecting import is_mysql, reading_from
 
 _BATCH_ROWS = 20_000
-_UNCHANGED = "Nothing was changed."
 _MOST_DIGITS = 38
 
 
@@ -34,7 +33,7 @@ def table_named(parts: Sequence[str], *columns: str) -> sa.TableClause:
 
 def header(url: str, spellings: Sequence[list[str]]) -> tuple[list[str], list[str]]:
     """The first of a name's spellings that is a table or view there, and its columns."""
-    with connected(url, _UNCHANGED) as connection:
+    with reading_from(url) as connection:
         for parts in spellings:
             if sa.inspect(connection).has_table(parts[-1], ".".join(parts[:-1]) or None):
                 nothing = sa.select(sa.text("*")).select_from(table_named(parts)).where(sa.false())
@@ -45,7 +44,7 @@ def header(url: str, spellings: Sequence[list[str]]) -> tuple[list[str], list[st
 def declared_types(url: str, parts: Sequence[str], columns: Sequence[str]) -> dict[str, str]:
     """As that database spells them, for a table that is to join on these columns."""
     found = {}
-    with connected(url, _UNCHANGED) as connection:
+    with reading_from(url) as connection:
         for column in sa.inspect(connection).get_columns(parts[-1], ".".join(parts[:-1]) or None):
             if (name := column["name"]) in columns:
                 with suppress(sa.exc.CompileError):  # A column of a SQLite view may have no type.
@@ -108,7 +107,7 @@ def copied(engine: Engine, url: str, parts: Sequence[str], names: Sequence[str])
         ) as local,
     ):
         local.execute(f"create table staged as select {unpacked}", ["[]"] * len(names))
-        with connected(url, _UNCHANGED) as connection:
+        with reading_from(url) as connection:
             total = connection.scalar(sa.select(sa.func.count()).select_from(table))
             rows = connection.execution_options(yield_per=_BATCH_ROWS).execute(sa.select(table))
             with progress(f"Reading {'.'.join(parts)}", total or 0) as advance:

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 
 from sqlrec.errors import StateError
 from sqlrec.messages import progress
+from sqlrec.remote.catalog import RemoteCatalog
 from sqlrec.remote.connecting import connected, is_mysql
 from sqlrec.result import Result
 
@@ -39,25 +40,22 @@ class _Declared(sa.types.UserDefinedType[Any]):
 
 
 class RemoteTable:
-    """Checked when made, so that a refusal comes before the work."""
+    """`place` is that of the table which has the name now, if one does."""
 
-    def __init__(self, url: str, parts: Sequence[str], replace: bool) -> None:
+    def __init__(self, url: sa.URL, parts: Sequence[str]) -> None:
         self._url, self._schema, self._name = url, ".".join(parts[:-1]) or None, parts[-1]
         self._label = ".".join(parts)
-        with connected(url, "Nothing was written.", creating=True) as connection:
-            if self._name in sa.inspect(connection).get_view_names(self._schema):
+        with connected(url, "Nothing was written.") as connection:
+            if self._name.lower() in map(str.lower, sa.inspect(connection).get_view_names(self._schema)):
                 raise StateError(f"{self._label} is a view. Choose another name.")
-            if self._old_columns(connection) and not replace:
-                raise StateError(
-                    f"The table {self._label} exists. Pass --replace to overwrite it, or choose another name."
-                )
+            self.place = RemoteCatalog(connection).place_of(parts)
 
     def write(self, batches: Iterable[Result], total: int, kinds: Mapping[str, str]) -> None:
         """`kinds` has each column's type: one of ours, or else that database's own."""
         first = next(batches := iter(batches))
         types = {name: _TYPES.get(kinds[name]) or _Declared(kinds[name]) for name in first.columns}
         new = self._table(self._aside("new"), types)
-        with connected(self._url, f"{self._label} is as it was.", creating=True) as connection:
+        with connected(self._url, f"{self._label} is as it was.") as connection:
             try:
                 new.drop(connection, checkfirst=True)
                 new.create(connection)
@@ -79,7 +77,10 @@ class RemoteTable:
 
     def _switch(self, connection: sa.Connection, new: sa.Table, table: sa.Table) -> None:
         old_columns = self._old_columns(connection)
-        if is_mysql(connection):  # DDL commits there, but one RENAME is atomic.
+        keeps_shape = _shape(old_columns) == _shape(
+            sa.inspect(connection).get_columns(new.name, self._schema)
+        )
+        if is_mysql(connection) and not keeps_shape:  # DDL commits there, but one RENAME is atomic.
             (old := self._table(self._aside("old"), {})).drop(connection, checkfirst=True)
             named = connection.dialect.identifier_preparer.format_table
             moves = [(table, old), (new, table)] if old_columns else [(new, table)]
@@ -87,9 +88,6 @@ class RemoteTable:
                 "rename table " + ", ".join(f"{named(a)} to {named(b)}" for a, b in moves)
             )
             return
-        keeps_shape = _shape(old_columns) == _shape(
-            sa.inspect(connection).get_columns(new.name, self._schema)
-        )
         if old_columns:
             connection.execute(table.delete())  # It also begins the transaction, as SQLite's DDL would not.
         if not keeps_shape:  # Else the table stays, with its grants, indexes and views.

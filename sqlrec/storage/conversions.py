@@ -2,7 +2,7 @@
 
 import re
 
-from sqlrec.compiler import macro
+from sqlrec.compiler import Scope, Subquery, macro
 from sqlrec.engines import Engine, types
 from sqlrec.errors import InputError
 from sqlrec.storage.origin import Origin
@@ -41,19 +41,20 @@ def linked_select(engine: Engine, source: Origin, name: str, copy: str | None = 
             engine, _as_time(engine, table, column["time"], kind["time"]), column["time"], kind["time"]
         )
     user = as_id(engine, table, named["user"], kind["user"]) if "user" in named else text("user")
-    rest = f"{number('rating', 1)} as rating, {time} as rated_at"
-    if name == "events":
-        rest = f"{time} as occurred_at, {text('kind')} as kind, {number('quantity', 'null')} as quantity, "
-        rest += f"{text('basket')} as basket_id"
-        user = (
-            f"nullif({user}, '')"
-            if types.is_text(kind.get("user", "")) and _has_blanks(engine, table, user)
-            else user
-        )
-    return f"select {user} as user_id, {item} as item_id, {rest} from {table}"
+    if name == "ratings":
+        rest = f"{number('rating', 1)} as rating, {time} as rated_at"
+        return f"select {user} as user_id, {item} as item_id, {rest} from {table}"
+    if types.is_text(kind.get("user", "")) and has_blanks(engine, table, user):
+        user = f"nullif({user}, '')"
+    texts = {"kind": "kind", "basket": "basket_id", "event_id": "event_id", "status": "status"}
+    rest = ", ".join(f"nullif({text(role)}, '') as {column}" for role, column in texts.items())
+    rest = f"{time} as occurred_at, {number('quantity', 'null')} as quantity, {rest}"
+    linked = f"select {user} as user_id, {item} as item_id, {rest} from {table}"
+    scope = Scope(engine.dialect).with_values(has_event_ids="event_id" in named)
+    return scope.select("linked_events", linked=Subquery(linked))
 
 
-def _has_blanks(engine: Engine, table: str, column: str) -> bool:
+def has_blanks(engine: Engine, table: str, column: str) -> bool:
     """Only then is the column wrapped, which hides its index."""
     return bool(engine.fetch(f"select 1 from {table} where {column} = '' limit 1"))
 

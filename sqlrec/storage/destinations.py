@@ -1,10 +1,9 @@
 """`--into`: results written to a table of the user's choosing, inside the database."""
 
 from sqlrec.engines import Engine
-from sqlrec.errors import DatabaseError, StateError
 from sqlrec.result import Result
 from sqlrec.storage.names import parts_of
-from sqlrec.storage.origin import read_origin
+from sqlrec.storage.protected import LocalCatalog, is_protected, name_in_use, refusal
 from sqlrec.storage.public import DATA, MODEL
 
 
@@ -14,21 +13,18 @@ class Destination:
     def __init__(self, engine: Engine, name: str, replace: bool) -> None:
         parts = engine.with_schema(parts_of(name, fold=True))
         self._engine, self._name, self._parts, self._table = engine, name, parts, engine.dialect.quote(*parts)
-        schema, table = (part.lower() for part in parts[-2:])
-        source = read_origin(engine)
-        here = (each for name, each in (source.tables or {}).items() if name not in source.urls)
-        linked = [[part.lower() for part in each[-2:]] for each in here]
-        reserved = table.startswith("sqlrec_") or (schema == engine.schema.lower() and table in DATA | MODEL)
-        if reserved or [schema, table] in linked:
-            raise StateError(f"sqlrec relies on {name}, so --into cannot write there. Choose another name.")
-        try:
-            self._columns = engine.columns(self._table)
-        except DatabaseError:
-            self._columns = {}
-        if self._columns and not replace:
-            raise StateError(
-                f"The table {name} exists. Pass --replace to overwrite it, or choose another name."
-            )
+        table, place = parts[-1].lower(), LocalCatalog(engine).place_of(parts)
+        is_ours = table in DATA | MODEL and parts[-2].lower() == engine.schema.lower()
+        is_on_a_server = engine.dialect.name != "duckdb"
+        if (
+            is_ours
+            or table.startswith("sqlrec_")
+            or (place and is_protected(engine, place, asks_elsewhere=is_on_a_server))
+        ):
+            raise refusal(name)
+        if place and not replace:
+            raise name_in_use(name)
+        self._columns = engine.columns(self._table) if place else {}
 
     def write(self, select: str) -> Result:
         engine = self._engine

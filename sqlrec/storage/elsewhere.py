@@ -4,19 +4,20 @@ from contextlib import suppress
 from dataclasses import replace
 
 from sqlrec.engines import Engine, types
-from sqlrec.errors import InputError, StateError
+from sqlrec.errors import InputError
 from sqlrec.result import Result
 from sqlrec.storage.ids import SIDES, id_types
 from sqlrec.storage.names import parts_of
 from sqlrec.storage.origin import Origin, read_origin
+from sqlrec.storage.protected import is_protected, name_in_use, refusal
 
 _BATCH_ROWS = 20_000
 
 
-def public_url(typed: str, option: str) -> str:
-    from sqlrec.remote import connecting
+def source_url(typed: str) -> str:
+    from sqlrec.remote.secrets import stored_form
 
-    return connecting.public_url(typed, option)
+    return stored_form(typed)
 
 
 def _spellings(name: str) -> list[list[str]]:
@@ -59,16 +60,19 @@ class RemoteDestination:
     """Checked when made, so that a refusal comes before the work."""
 
     def __init__(self, engine: Engine, url: str, name: str, replace: bool) -> None:
-        from sqlrec.remote.connecting import same_database, same_product
+        from sqlrec.remote import secrets
         from sqlrec.remote.writing import RemoteTable
 
-        source, parts, url = read_origin(engine), _spellings(name)[0], public_url(url, "--to")
-        for each, linked in source.urls.items():
-            if same_database(url, linked) and parts[-1].lower() == (source.tables or {})[each][-1].lower():
-                raise StateError(f"sqlrec reads {name}, so --into cannot write there. Choose another name.")
-        self._engine, self._name, self._table = engine, name, RemoteTable(url, parts, replace)
+        source, parts, whole = read_origin(engine), _spellings(name)[0], secrets.parsed(url, "--to")
+        self._engine, self._name, self._table = engine, name, RemoteTable(secrets.with_secrets(whole), parts)
+        if place := self._table.place:
+            if place.name.startswith("sqlrec_") or is_protected(engine, place, asks_elsewhere=True):
+                raise refusal(name)
+            if not replace:
+                raise name_in_use(name)
         self._id_types = {side: _kind(kind, "text id") for side, kind in id_types(engine).items()}
-        if any(same_product(url, linked) for linked in source.urls.values()):
+        products = {secrets.product(secrets.parsed(each, "--from")) for each in source.urls.values()}
+        if secrets.product(whole) in products:
             self._id_types |= source.remote_id_types
 
     def write(self, select: str) -> Result:

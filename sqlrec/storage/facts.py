@@ -31,8 +31,8 @@ def in_schema(engine: Engine, method: Method, scale: Any = None) -> Method:
             facts["id_as_in_items"] = lambda sql: "item_id" if shared else f"cast(item_id as {listed})"
             facts["item_columns"] = list(items)
             facts["text_columns"] = [name for name in list(items)[1:] if types.is_text(items[name])]
-    if method.ranking.exclude:
-        facts |= {"exclusions": [_excluded(engine, method.ranking.exclude)], "has_exclusions": True}
+    if names := method.ranking.excluded_tables():
+        facts |= {"exclusions": [_excluded(engine, name) for name in names], "has_exclusions": True}
     return replace(method, facts=facts)
 
 
@@ -76,14 +76,17 @@ def with_real_names(engine: Engine, method: Method) -> Method:
     named: dict[str, Any] = {"per": ranking.per and real("--per", ranking.per)}
     if features := ranking.features([]):
         named["item_features"] = ",".join(real("--item-features", name) for name in features)
-    if ranking.exclude:
-        parts, header = existing_table(engine, ranking.exclude)
-        PAIRS.in_header(list(header), {}, ranking.exclude)
-        plain = engine.without_own_catalog(parts)
-        named["exclude"] = ".".join(
-            each if each.isidentifier() and each.islower() else engine.dialect.quote(each) for each in plain
-        )
+    named["exclude"] = [_real_table(engine, name) for name in ranking.excluded_tables()]
     return replace(method, ranking=replace(ranking, **named))
+
+
+def _real_table(engine: Engine, typed: str) -> str:
+    parts, header = existing_table(engine, typed)
+    PAIRS.in_header(list(header), {}, typed)
+    plain = engine.without_own_catalog(parts)
+    return ".".join(
+        each if each.isidentifier() and each.islower() else engine.dialect.quote(each) for each in plain
+    )
 
 
 def allowed_count(engine: Engine, scope: Scope) -> int:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlrec.compiler import Scope, Source, Subquery, library
@@ -15,6 +15,7 @@ from sqlrec.errors import InputError, SettingsError, StateError
 from sqlrec.execution.build import Build
 from sqlrec.messages import note
 from sqlrec.models import Method, method_named
+from sqlrec.models.events import READINGS
 from sqlrec.models.model import Model, scope_of
 from sqlrec.storage.facts import allowed_count, in_schema
 from sqlrec.storage.migrate import name_taken
@@ -95,6 +96,8 @@ def require_fit(engine: Engine, fit_id: int) -> StoredModel:
     method = in_schema(
         engine, method_named(record["method"], json.loads(record["settings"])), read_origin(engine).scale
     )
+    fitted = {name: parameters[name] for name in READINGS if name in parameters}
+    method = replace(method, facts={**method.facts, **fitted, "counts_links": "common_links" in tables})
     return StoredModel(engine, method, parameters, {**tables, **data_tables(engine)}, record)
 
 

@@ -10,18 +10,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sqlrec.compiler import Subquery
-from sqlrec.engines import Engine
+from sqlrec.engines import Engine, types
 from sqlrec.errors import DatabaseError, InputError, SettingsError, StateError
 from sqlrec.ingest.columns import ITEMS, Roles, say_columns
 from sqlrec.ingest.names import day_column
 from sqlrec.messages import counted, inform, note
 from sqlrec.settings import Scale
 from sqlrec.storage import elsewhere, fits
-from sqlrec.storage.conversions import linked_select
+from sqlrec.storage.conversions import has_blanks, linked_select
+from sqlrec.storage.forgotten import remembered_select
 from sqlrec.storage.ids import SIDES, id_types
 from sqlrec.storage.migrate import SUPERSEDED, name_taken
 from sqlrec.storage.names import existing_table
-from sqlrec.storage.origin import Origin, read_origin, write_origin
+from sqlrec.storage.origin import Origin, copy_name, read_origin, write_origin
 from sqlrec.storage.public import DATA
 from sqlrec.storage.source import match_ids, redefining, remake, retype_items, source_is_gone
 
@@ -93,7 +94,9 @@ def _checked(engine: Engine, source: Origin, names: Iterable[str]) -> Link:
         selects[name] = linked_select(engine, source, name, copy)
         if name != "items":
             _require_convertible(engine, source.label(name), selects[name], name)
-        copy = engine.scratch(selects[name] + ("" if source.is_snapshot(name) else " limit 1"))
+        copy = engine.scratch(
+            f"select * from ({selects[name]}) as linked{'' if source.is_snapshot(name) else ' limit 1'}"
+        )
         shapes[name] = list(engine.columns(copy).items())
         if source.is_snapshot(name):
             selects[name] = f"select * from {copy}"
@@ -114,13 +117,16 @@ def require_nothing_loaded(engine: Engine, link: Link) -> None:
 
 def make_link(engine: Engine, link: Link) -> None:
     before, present = read_origin(engine), engine.relations()
-    kinds = {name: "table" if link.source.is_snapshot(name) else "view" for name in link.selects}
+    copied = list(filter(link.source.is_snapshot, link.selects))
     # Whatever keeps its kind and columns is changed in place; the rest is made anew.
     anew = [
         name
         for name, shape in link.shapes.items()
         if not (
-            before.links(name) and present.get(name) == kinds[name] and link.shapes_before.get(name) == shape
+            before.links(name)
+            and present.get(name) == "view"
+            and (copy_name(name) in present) == (name in copied)
+            and link.shapes_before.get(name) == shape
         )
     ]
     unlinks_items = before.links("items") and not link.source.links("items")
@@ -128,23 +134,26 @@ def make_link(engine: Engine, link: Link) -> None:
     ids = {side: dict(link.shapes[log])[f"{side}_id"] for side in SIDES} if log else id_types(engine)
     with engine.transaction():
         # Rows are copied first, so that no reader waits for that.
-        for name, select in link.selects.items():
-            if kinds[name] == "table" and name in anew:
+        for name in copied:
+            rows = remembered_select(engine, name, link.selects[name])
+            if name in anew:
                 engine.drop("table", engine.qualified(f"sqlrec_new_{name}"))
-                engine.create_table(engine.qualified(f"sqlrec_new_{name}"), select)
-            elif kinds[name] == "table":
-                engine.replace_rows(engine.qualified(name), select)
+                engine.create_table(engine.qualified(f"sqlrec_new_{name}"), rows)
+            else:
+                engine.replace_rows(engine.qualified(copy_name(name)), rows)
         if "ratings" in anew and engine.count(engine.qualified(SUPERSEDED)):
             engine.replace_rows(engine.qualified(SUPERSEDED), None)
         with redefining(engine, ids) if anew or unlinks_items else nullcontext():
             write_origin(engine, link.source)
             for name, select in link.selects.items():
                 with remake(engine, name) if name in anew else nullcontext():
-                    if kinds[name] == "view":
-                        comments = DATA[name].column_comments() if name != "items" else {}
-                        engine.create_view(engine.qualified(name), select, DATA[name].comment, comments)
+                    if name not in copied:
+                        _create_view(engine, name, remembered_select(engine, name, select, in_view=True))
                     elif name in anew:
-                        engine.rename_table(engine.qualified(f"sqlrec_new_{name}"), [engine.schema, name])
+                        engine.rename_table(
+                            engine.qualified(f"sqlrec_new_{name}"), [engine.schema, copy_name(name)]
+                        )
+                        renew_view(engine, link.source, name)
             if log:
                 match_ids(engine, log)
             if unlinks_items:
@@ -156,15 +165,33 @@ def make_link(engine: Engine, link: Link) -> None:
                 retype_items(engine)
 
 
+def _create_view(engine: Engine, name: str, select: str) -> None:
+    """PostgreSQL would pass a write to a view of one table on to that table. A subquery stops it."""
+    comments = DATA[name].column_comments() if name != "items" else {}
+    read_only = f"select * from (\n{select}\n) as linked"
+    engine.create_view(engine.qualified(name), read_only, DATA[name].comment, comments)
+
+
+def renew_view(engine: Engine, source: Origin, name: str) -> None:
+    """Write a linked relation's view again, in place."""
+    if source.is_snapshot(name):
+        select = f"select * from {engine.inside_views(copy_name(name), changes=True)}"
+    else:
+        select = remembered_select(engine, name, linked_select(engine, source, name), in_view=True)
+    _create_view(engine, name, select)
+
+
 def follow_source(engine: Engine) -> None:
-    """Read the tables that have the linked names now: copy them, or mend views that a swap left behind."""
+    """Read the linked tables as they are now: copy them, or mend views that no longer fit them."""
     source, names = read_origin(engine), []
     for name, parts in (source.tables or {}).items():
-        if source.is_view(name) and engine.view_reads(engine.qualified(name), engine.dialect.quote(*parts)):
-            continue
-        names.append(name)
-        if source.is_view(name):
+        if source.is_snapshot(name):
+            names.append(name)
+        elif not engine.view_reads(engine.qualified(name), engine.dialect.quote(*parts)):
             inform(f"{source.label(name)} was replaced, so the link moves to the new table.")
+            names.append(name)
+        elif name == "events" and _has_blank_users(engine):
+            names.append(name)
     if not names:
         return
     try:
@@ -176,15 +203,26 @@ def follow_source(engine: Engine) -> None:
     index_snapshot(engine, source)
 
 
+def _has_blank_users(engine: Engine) -> bool:
+    """A table's first guests may come after it was linked. They must not pass for one user."""
+    with suppress(DatabaseError):  # A source that is gone gets its own message.
+        is_text = types.is_text(id_types(engine, "events")["user"])
+        return is_text and has_blanks(engine, engine.qualified("events"), "user_id")
+    return False
+
+
 def index_snapshot(engine: Engine, source: Origin) -> None:
     for name in filter(source.is_snapshot, source.tables or ()):
-        engine.prepare_for_reading(name, [] if name == "items" else ["user_id"])
+        engine.prepare_for_reading(copy_name(name), [] if name == "items" else ["user_id"])
 
 
 def snapshot_selects(engine: Engine, source: Origin) -> dict[str, str]:
-    """Of the snapshots that the engine can take by itself."""
+    """By their tables, the snapshots that the engine can take by itself."""
     names = [name for name in source.tables or {} if source.is_snapshot(name) and name not in source.urls]
-    return {name: linked_select(engine, source, name) for name in names}
+    return {
+        copy_name(name): remembered_select(engine, name, linked_select(engine, source, name), in_view=True)
+        for name in names
+    }
 
 
 def _described(
@@ -194,7 +232,7 @@ def _described(
     tables, files = {}, None
     databases = engine.other_databases()
     for name, typed in names.items():
-        parts, types = elsewhere.existing_table(url, typed) if url else existing_table(engine, typed)
+        parts, kinds = elsewhere.existing_table(url, typed) if url else existing_table(engine, typed)
         if not url and len(parts) > 1 and parts[0] in databases:
             path = databases[parts[0]]
             files = {**(files or {}), **({parts[0]: path} if path else {})}
@@ -205,7 +243,7 @@ def _described(
                 for own in ("current_ratings", "items", *read_origin(engine).logs())
             ):
                 raise InputError(f"{typed} is this schema's own. Link to it from another --schema.")
-        header = list(types)
+        header = list(kinds)
         if name == "items":
             shared_id = next(iter(columns.values()))["item"]
             found = ITEMS.in_header(
@@ -215,7 +253,7 @@ def _described(
             )
         else:
             found = roles.in_header(header, {role: given[role] for role in given.keys() - {"title"}}, typed)
-        is_clock = "time" in found and re.fullmatch(r"time( with.*)?", types[header[found["time"]]])
+        is_clock = "time" in found and re.fullmatch(r"time( with.*)?", kinds[header[found["time"]]])
         if is_clock and (day := day_column(header)) is not None:
             note(
                 f"{typed}: its time is only a time of day, so the date is used alone. A view can add the two."

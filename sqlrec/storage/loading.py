@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from sqlrec.compiler import Scope, Subquery
 from sqlrec.engines import Engine, types
 from sqlrec.errors import StateError
-from sqlrec.messages import counted, note
 from sqlrec.settings import Scale
 from sqlrec.storage import fits
+from sqlrec.storage.forgotten import without_forgotten
 from sqlrec.storage.ids import SIDES, id_types
 from sqlrec.storage.migrate import SUPERSEDED, name_taken
 from sqlrec.storage.origin import Origin, read_origin, write_origin
@@ -23,6 +23,7 @@ class Stored:
     replaced: int = 0
     outdated: int = 0  # The stored rating is the later, and stays.
     is_whole: bool = False  # The table now holds these pairs and no other row.
+    forgotten: int = 0  # Left out, as from before their user was forgotten.
 
 
 def stored_id_type(engine: Engine) -> str:
@@ -51,10 +52,12 @@ def store_ratings(
 ) -> Stored:
     table, history, source = engine.qualified("ratings"), engine.qualified(SUPERSEDED), read_origin(engine)
     is_first = discard or not engine.count(table)
+    superseded = superseded and without_forgotten(engine, "ratings", superseded)[0]
     in_files = f"select * from {superseded or f'{history} where false'}"
     with engine.transaction():
         stored = Stored(is_whole=True)
-        loaded = _with_stored_ids(engine, "ratings", loaded, id_type, is_first)
+        loaded = with_stored_ids(engine, "ratings", loaded, id_type, is_first)
+        loaded, forgotten = without_forgotten(engine, "ratings", loaded)
         if is_first:
             engine.replace_rows(table, f"select {_RATING} from {loaded} order by user_id, item_id")
             if superseded or engine.count(history):
@@ -64,7 +67,7 @@ def store_ratings(
         engine.prepare_for_reading("ratings", ["user_id"])
         if scale != source.scale:
             write_origin(engine, replace(source, scale=scale))
-    return stored
+    return replace(stored, forgotten=forgotten)
 
 
 def _merge(engine: Engine, loaded: str, superseded_in_files: str, latest_wins: bool) -> Stored:
@@ -82,7 +85,7 @@ def _merge(engine: Engine, loaded: str, superseded_in_files: str, latest_wins: b
     return Stored(replaced, engine.count(f"{arriving} where is_outdated"))
 
 
-def _with_stored_ids(engine: Engine, name: str, loaded: str, id_type: str, is_first: bool) -> str:
+def with_stored_ids(engine: Engine, name: str, loaded: str, id_type: str, is_first: bool) -> str:
     """Give an empty schema the id type that was asked for, and the rows that of the schema."""
     if id_type != stored_id_type(engine):
         if not is_first:
@@ -99,36 +102,8 @@ def _with_stored_ids(engine: Engine, name: str, loaded: str, id_type: str, is_fi
     if all(types.family(stored[f"{side}_id"]) == types.family(brought[f"{side}_id"]) for side in SIDES):
         return loaded
     # The other log is linked, with ids such as UUIDs.
-    return engine.scratch(
-        f"select {', '.join(f'cast({each} as {stored[each]}) as {each}' for each in brought)} from {loaded}"
-    )
-
-
-def store_events(engine: Engine, loaded: str, *, id_type: str = "text", discard: bool = False) -> int:
-    """Returns how many were new."""
-    table = engine.qualified("events")
-    is_first = discard or not engine.count(table)
-    with engine.transaction():
-        new = _with_stored_ids(engine, "events", loaded, id_type, is_first)
-        if not is_first:
-            new = engine.scratch(Scope(engine.dialect).select("new_events", loaded=new, events=table))
-            [(alike,)] = engine.fetch(
-                Scope(engine.dialect).select("resembling_events", new_events=new, events=table)
-            )
-            if alike:
-                note(
-                    f"{counted(alike, 'new event')} had the user, item and time of a stored one, but "
-                    f"other columns. "
-                    "If they are the same events, they now count twice: load all the files with --replace."
-                )
-        # Sorted, so that one user's events lie together on disk.
-        rows = f"select * from {new} order by user_id, occurred_at"
-        if is_first:
-            engine.replace_rows(table, rows)
-        elif engine.count(new):
-            engine.append_rows(table, rows)
-        engine.prepare_for_reading("events", ["user_id"])
-    return engine.count(new)
+    columns = (f"cast({each} as {stored[each]}) as {each}" if each in stored else each for each in brought)
+    return engine.scratch(f"select {', '.join(columns)} from {loaded}")
 
 
 def item_kinds(engine: Engine) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Brings a schema's durable tables up to this release's format."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 
@@ -14,6 +14,7 @@ from sqlrec.storage.origin import read_origin, write_origin
 from sqlrec.storage.public import DATA, create_public_view
 
 SUPERSEDED = "sqlrec_superseded"
+FORGOTTEN = "sqlrec_forgotten"
 _OPTIONAL = "-- Commands that only ask can do without this one."
 _EVENTS_CAME_IN = 2
 _LEDGER = "sqlrec_migrations"
@@ -54,8 +55,11 @@ def require_current(engine: Engine) -> None:
         raise StateError(f"The schema {engine.schema} is from an older sqlrec. Run `sqlrec migrate`.")
 
 
-def migrate(engine: Engine) -> list[int]:
-    """Apply what is pending as one change, and return those versions."""
+def migrate(engine: Engine, upgrade: Callable[[Engine], None] | None = None) -> list[int]:
+    """Apply what is pending, and return those versions.
+
+    In a schema that holds data, the last is recorded only after `upgrade`, so that a kill repeats both.
+    """
     version = stored_version(engine)
     pending = {number: text for number, text in migration_files().items() if number > version}
     if not pending:
@@ -63,21 +67,44 @@ def migrate(engine: Engine) -> list[int]:
     present = engine.relations()
     if _LEDGER not in present and (taken := sorted(present.keys() & DATA.keys() - {"events"})):
         raise name_taken(engine, taken[0])
+    *earlier, last = pending
     with engine.transaction():
         engine.create_schema()
         for text in pending.values():
             for statement in _statements(engine, text):
                 engine.execute(statement)
         if version < _EVENTS_CAME_IN:
-            origin = replace(read_origin(engine), has_events_table="events" not in present)
-            for name, kind in engine.relations().items():
-                if kind == "table" and (name in (*origin.logs(), "items") or name.startswith("sqlrec_")):
-                    engine.allow_replication(engine.qualified(name))
-            write_origin(engine, origin)
+            write_origin(engine, replace(read_origin(engine), has_events_table="events" not in present))
+        _extend_events(engine)
+        data = _data_names(engine)
+        for name, kind in engine.relations().items():
+            is_ours = name in data or name.startswith("sqlrec_")
+            if kind == "table" and is_ours and (version < _EVENTS_CAME_IN or name not in present):
+                engine.allow_replication(engine.qualified(name))
+        if version < _EVENTS_CAME_IN:
             describe_data(engine)
-        for number in pending:
-            engine.insert(engine.qualified(_LEDGER), f"select {number}, {macro(engine.dialect, 'utc_now')}")
+        _record(engine, earlier if version else pending)
+    if version:
+        if upgrade:
+            upgrade(engine)
+        _record(engine, [last])
     return list(pending)
+
+
+def _record(engine: Engine, versions: Iterable[int]) -> None:
+    now = macro(engine.dialect, "utc_now")
+    if rows := " union all ".join(f"select {number}, {now}" for number in versions):
+        engine.insert(engine.qualified(_LEDGER), rows)
+
+
+def _extend_events(engine: Engine) -> None:
+    """A migration cannot name `events`, which may be a link, or a table of the user's own."""
+    table = engine.qualified("events")
+    if read_origin(engine).has_events_table and engine.relations().get("events") == "table":
+        present = engine.columns(table)
+        for name, (kind, _) in DATA["events"].columns.items():
+            if kind and name not in present:
+                engine.execute(f"alter table {table} add column {name} {engine.dialect.type(kind)}")
 
 
 def name_taken(engine: Engine, name: str) -> StateError:

@@ -43,9 +43,18 @@ class Origin:
     def links(self, name: str) -> bool:
         return name in (self.tables or {})
 
+    def holder(self, name: str) -> str | None:
+        """The table of sqlrec's that holds this relation's rows. A live link has none."""
+        return copy_name(name) if self.is_snapshot(name) else None if self.links(name) else name
+
     def label(self, name: str = "ratings") -> str:
         table = ".".join((self.tables or {})[name])
-        return f"{table} in {self.urls[name]}" if name in self.urls else table
+        return f"{table} in {self.urls[name].partition('?')[0]}" if name in self.urls else table
+
+
+def copy_name(name: str) -> str:
+    """A snapshot is a view of this table, so that nobody writes rows which the next copy would lose."""
+    return f"sqlrec_copy_{name}"
 
 
 def read_origin(engine: Engine) -> Origin:

@@ -55,6 +55,8 @@ DATA = {
             "kind": ("string", "Such as view or purchase"),
             "quantity": ("double", "How many; 0 or less is a return"),
             "basket_id": ("string", "The order or basket that it was part of"),
+            "event_id": ("string", "The line's own id. A later row with this id replaces it"),
+            "row_mark": ("string", "A hash of its file's other columns, by which a later load knows it"),
         },
     ),
     "items": Relation("Titles, and any other columns about items", {**_ITEM, **_TITLE}),

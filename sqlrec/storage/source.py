@@ -9,8 +9,8 @@ from sqlrec.errors import DatabaseError, StateError
 from sqlrec.messages import note
 from sqlrec.storage import fits
 from sqlrec.storage.ids import id_types
-from sqlrec.storage.migrate import SUPERSEDED, describe_data
-from sqlrec.storage.origin import Origin, read_origin
+from sqlrec.storage.migrate import FORGOTTEN, SUPERSEDED, describe_data
+from sqlrec.storage.origin import Origin, copy_name, read_origin
 from sqlrec.storage.public import DATA
 
 _SAFE_DIGITS = {"smallint": 4, "int": 9, "integer": 9, "bigint": 18}
@@ -70,8 +70,9 @@ def remake(engine: Engine, name: str) -> Iterator[None]:
 
 def drop_data(engine: Engine, name: str) -> None:
     # DROP ... CASCADE on a linked table takes our views with it.
-    if kind := engine.relations().get(name):
-        engine.drop(kind, engine.qualified(name))
+    present = engine.relations()
+    for each in filter(present.get, (name, copy_name(name))):
+        engine.drop(present[each], engine.qualified(each))
 
 
 def recreate(engine: Engine, name: str, ids: Mapping[str, str]) -> None:
@@ -127,6 +128,6 @@ def drop(engine: Engine, everything: bool) -> None:
             ours = DATA.keys() - (set() if read_origin(engine).has_events_table else {"events"})
             for name in sorted(ours, key=lambda name: name != "current_ratings"):
                 drop_data(engine, name)
-            for name in (SUPERSEDED, "sqlrec_source", "sqlrec_migrations"):
+            for name in (FORGOTTEN, SUPERSEDED, "sqlrec_source", "sqlrec_migrations"):
                 engine.drop("table", engine.qualified(name))
     fits.sweep(engine)

@@ -3,7 +3,7 @@
 with steps as (
     select distinct
         user_id,
-        case when user_id is null then basket_id end as visit,
+        case when user_id is null then concat_ws(' ', basket_id, cast(cast(occurred_at as date) as string)) end as visit,
         case when user_id is null then 0 else age end as age,
         catalogue.item_key
     from aged_events

@@ -1,4 +1,4 @@
-"""The report on three users: what they liked, what they are offered, and why."""
+"""The report on three users: what they liked, what they are offered, and why. No id is shown."""
 
 from typing import Any
 
@@ -16,11 +16,11 @@ def section(model: Model) -> Markup:
     return titled(
         "Sample users",
         paragraph("A light, a typical and a heavy user."),
-        *(_user(model, row.user_id, row.n) for row in users),
+        *(_user(model, row.user_id, f"Customer {number}", row.n) for number, row in enumerate(users, 1)),
     )
 
 
-def _user(model: Model, user: Any, ratings: int) -> Markup:
+def _user(model: Model, user: Any, alias: str, ratings: int) -> Markup:
     engine = model.engine
     asked = requests.named_users(engine, [user])
     if model.method.predicts:
@@ -38,7 +38,7 @@ def _user(model: Model, user: Any, ratings: int) -> Markup:
     ]
     return tag(
         "article",
-        tag("h3", f"User {user}, with {counted(ratings, 'rating' if model.method.predicts else 'item')}"),
+        tag("h3", f"{alias}, with {counted(ratings, 'rating' if model.method.predicts else 'item')}"),
         side_by_side(
             history, table(["Recommended", "Predicted" if model.method.predicts else "Score"], offered)
         ),

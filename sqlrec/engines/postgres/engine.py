@@ -15,6 +15,7 @@ from sqlrec.engines.dialects import POSTGRES
 from sqlrec.engines.postgres import dependents
 from sqlrec.engines.postgres.waiting import PoliteConnection
 from sqlrec.errors import DatabaseError, SettingsError, StateError
+from sqlrec.places import POSTGRES_DEFINITION
 from sqlrec.result import Result
 
 if TYPE_CHECKING:
@@ -156,6 +157,13 @@ class PostgresEngine(Engine):
             f"where pg_class.oid = {self._id(self.dialect.quote(*parts))}"
         )
         return list(found[0]) if found else None
+
+    def database_and_schema(self, whole: list[str]) -> tuple[str, str]:
+        return self.fetch("select current_database()")[0][0], whole[-2]
+
+    def definition(self, whole: list[str]) -> str | None:
+        relation = self.dialect.literal(self.dialect.quote(*whole))
+        return str(self.fetch(POSTGRES_DEFINITION.format(relation=relation))[0][0] or "")
 
     def view_text(self, name: str) -> str:
         # pg_get_viewdef would wait for every table under the view; the names of those are all that we need.

@@ -22,6 +22,7 @@ def item_pass(values: Values, *also: str, with_ease: bool = True) -> PairPass:
 
 class Cooccurrence(Ranker):
     name = "cooccurrence"
+    has_links = True
     reads: tuple[str, ...] = ("liked", "min_overlap", "max_pair_work")
 
     def steps(self, values: Values, items_are_linked: bool) -> list[Step]:

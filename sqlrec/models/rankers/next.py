@@ -24,6 +24,7 @@ _RANDOM_ITEMS = 100
 
 class Next(Popular):
     name = "next"
+    has_links = True
     reads = (*Popular.reads, "horizon", "item_features")
 
     def steps(self, values: Values, items_are_linked: bool) -> list[Step]:

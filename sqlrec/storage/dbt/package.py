@@ -5,7 +5,7 @@ import io
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from string import Template
@@ -16,6 +16,7 @@ from sqlrec.errors import SettingsError
 from sqlrec.models import changed
 from sqlrec.models.model import scope_of
 from sqlrec.storage import fits
+from sqlrec.storage.dbt.inputs import input_models, variables_of
 from sqlrec.storage.dbt.jinja import DBT, as_template, jinja, quoted, ref, spelling_macros, unmarked
 from sqlrec.storage.dbt.recording import EASE_SEED, Recorded, Recording
 from sqlrec.storage.ids import id_types
@@ -41,21 +42,22 @@ def package_for(model: fits.StoredModel) -> dict[str, str]:
     model = _for_any_project(model)
     logs = [name for name, rows in count_rows(model.engine, "limit 1").items() if rows]
     logs = sorted(logs if model.method.reads_events and logs else ["ratings"], reverse=True)
-    variables = [*logs, *["items"] * _needs_items(model), *["exclude"] * model.values["has_exclusions"]]
     words = {
         "method": model.method.name,
         "version": model.record["sqlrec_version"],
         "fitted_at": f"{model.record['fitted_at']:%Y-%m-%d}",
         "store_top": model.values["store_top"],
         "log": logs[0],
-        "variables": "\n".join(f"  sqlrec_{name}: my_{name}" for name in variables),
+        "variables": "\n".join(f"  sqlrec_{name}: my_{name}" for name in variables_of(model, logs)),
     }
     files = {
         path.relative_to(_TEMPLATE).as_posix(): Template(path.read_text("utf-8")).safe_substitute(words)
         for path in sorted(_TEMPLATE.rglob("*.*"))
     }
     files["macros/spellings.sql"] = spelling_macros(all(map(types.is_text, id_types(model.engine).values())))
-    files |= {f"models/inputs/{name}.sql": f"{{{{ {call} }}}}\n" for name, call in _inputs(model, logs)}
+    files |= {
+        f"models/inputs/{name}.sql": _file(select, "view") for name, select in input_models(model, logs)
+    }
     files |= _models(model)
     files["models/schema.yml"] = _described(files)
     if "ease_weights" in model.tables:
@@ -68,8 +70,7 @@ def package_for(model: fits.StoredModel) -> dict[str, str]:
 def _for_any_project(model: fits.StoredModel) -> fits.StoredModel:
     """The package always stores lists, gives `items` the log's ids, and reads exclusions from a model."""
     method = changed(model.method, {"store_top": model.values["store_top"] or _LIST_LENGTH})
-    texts = "cast(user_id as text) as user_text, cast(item_id as text) as item_text"
-    excluded = f"select {texts} from {ref('excluded')}"
+    excluded = f"select user_text, item_text from {ref('excluded')}"
     facts = {
         **method.facts,
         "items_share_ids": True,
@@ -77,34 +78,6 @@ def _for_any_project(model: fits.StoredModel) -> fits.StoredModel:
         "exclusions": [lambda _: excluded] if method.ranking.exclude else [],
     }
     return replace(model, method=replace(method, facts=facts))
-
-
-def _needs_items(model: fits.StoredModel) -> bool:
-    return bool(model.values["has_item_rules"])
-
-
-def _inputs(model: fits.StoredModel, logs: list[str]) -> Iterator[tuple[str, str]]:
-    """Each input's name, and the call of a macro in inputs.sql that reads it from the project."""
-
-    def variable(name: str, is_required: bool) -> str:
-        return f"var('sqlrec_{name}'{'' if is_required else ', none'})"
-
-    ranking = model.method.ranking
-    for log in ("ratings", "events"):
-        columns = {name: DBT.type(kind) for name, (kind, _) in DATA[log].columns.items() if kind}
-        yield log, f"sqlrec.read_log({variable(log, log in logs)}, {columns}, var('sqlrec_{logs[0]}'))"
-    rules = f"{ranking.where} {ranking.boost} {ranking.per}".lower() if _needs_items(model) else ""
-    words = re.findall(r"\w+", rules)
-    required = [name for name in model.values.get("item_columns", [])[1:] if name.lower() in words]
-    wanted = ranking.features(model.values["text_columns"]) if model.values["ranker"] == "next" else []
-    required_names, wanted_names = (f"[{', '.join(map(quoted, names))}]" for names in (required, wanted))
-    source = variable("items", _needs_items(model))
-    yield (
-        "items",
-        f"sqlrec.read_items({source}, {required_names}, {wanted_names}, ref('sqlrec', '{logs[0]}'))",
-    )
-    if ranking.exclude:
-        yield "excluded", "sqlrec.read_log(var('sqlrec_exclude'), {}, none)"
 
 
 def _models(model: fits.StoredModel) -> dict[str, str]:
@@ -128,7 +101,10 @@ def _models(model: fits.StoredModel) -> dict[str, str]:
     views["current_ratings"] = public_select("current_ratings", Scope(DBT, data))
     comments = {name: f"-- {relation.comment}.\n" for name, relation in (DATA | MODEL).items()}
     return files | {
-        f"models/{name}.sql": as_template(comments[name] + view) + "\n" for name, view in views.items()
+        f"models/{name}.sql": _file(
+            comments[name] + view, "table" if name == "top_recommendations" else "view"
+        )
+        for name, view in views.items()
     }
 
 
@@ -139,8 +115,12 @@ def _table(model: Recorded) -> str:
     if model.blocks:
         hook = f"{{{{ sqlrec.later_blocks({model.blocks.size}, {unmarked(model.blocks.counted)}) }}}}"
         settings.append(f"post_hook={quoted(hook)}")
-    configuration = jinja(f"config({', '.join(settings)})") + "\n\n" if settings else ""
-    return as_template(configuration + model.select) + "\n"
+    return _file(model.select, "table", *settings)
+
+
+def _file(select: str, kind: str, *settings: str) -> str:
+    configuration = jinja(f"config({', '.join([f'materialized={kind!r}', *settings])})")
+    return as_template(f"{configuration}\n\n{select}\n")
 
 
 def _described(files: Mapping[str, str]) -> str:

@@ -1,5 +1,22 @@
+{# What a variable names: a model or seed, or a ref() or source() that is written out, in braces or not. #}
+{% macro relation_named(name) %}
+    {% set call = modules.re.fullmatch("\\s*(ref|source)\\s*\\((.*)\\)\\s*", name | string) %}
+    {% if call %}
+        {% set parts = modules.re.findall("[\"']([^\"']+)[\"']", call.group(2)) %}
+        {{ return(source(*parts) if call.group(1) == 'source' else ref(*parts)) }}
+    {% elif name is not string or modules.re.search('"|[.].*[.]|^__dbt__cte__', name) %}
+        {{ return(name) }}
+    {% endif %}
+    {{ return(source(*name.split('.')) if '.' in name else ref(name)) }}
+{% endmacro %}
+
+{# The project's relation as it is. Where it gives none: no rows, with the columns of `other`. #}
+{% macro given(name, other) -%}
+select * from {{ sqlrec.relation_named(name or other) }}{{ " where false" if not name }}
+{%- endmacro %}
+
 {# A relation's columns by their lowercase names, or an error if one of the `required` is not among them. #}
-{% macro columns_of(relation, required) %}
+{% macro columns_of(relation, required, name) %}
     {% if target.type not in ('duckdb', 'postgres') %}
         {% do exceptions.raise_compiler_error("sqlrec builds on dbt-duckdb and dbt-postgres, not on " ~ target.type ~ ".") %}
     {% endif %}
@@ -7,8 +24,11 @@
     {% for column in adapter.get_columns_in_relation(relation) if execute %}
         {% do found.update({column.name | lower: column}) %}
     {% endfor %}
-    {% for name in required if found and name | lower not in found %}
-        {% do exceptions.raise_compiler_error("sqlrec needs the column " ~ name ~ " in " ~ relation ~ ".") %}
+    {% if execute and not found and flags.WHICH in ('run', 'build') %}
+        {% do exceptions.raise_compiler_error("sqlrec cannot list the columns of " ~ relation ~ ". Build it first.") %}
+    {% endif %}
+    {% for column in required if found and column | lower not in found %}
+        {% do exceptions.raise_compiler_error("sqlrec needs the column " ~ column ~ " in " ~ name ~ ".") %}
     {% endfor %}
     {{ return(found) }}
 {% endmacro %}
@@ -23,10 +43,9 @@
     {{ "cast(" ~ column ~ " as bigint)" if found and found[name].is_float() else column }}
 {%- endmacro %}
 
-{# The project's ratings or events, with NULL for the columns that they lack. With none, no rows, and the ids of `other`. #}
-{% macro read_log(name, columns, other) %}
-    {%- set relation = ref(name or other) -%}
-    {%- set found = sqlrec.columns_of(relation, ['user_id', 'item_id'] + (['rating'] if name and 'rating' in columns else [])) -%}
+{# The project's ratings or events, with NULL for the columns that they lack. #}
+{% macro read_log(relation, name, columns) %}
+    {%- set found = sqlrec.columns_of(relation, ['user_id', 'item_id'] + (['rating'] if name and 'rating' in columns else []), name) -%}
 select
     {{ sqlrec.id_of(found, 'user_id') }} as user_id,
     {{ sqlrec.id_of(found, 'item_id') }} as item_id
@@ -35,14 +54,29 @@ select
         {%- set is_zoned = value != 'null' and 'with time zone' in found[column].dtype | lower %}
     cast({{ value }}{{ " at time zone 'UTC'" if is_zoned }} as {{ kind }}) as {{ column }}
     {%- endfor %}
-from {{ relation }}{{ " where false" if not name }}
+from {{ relation }}
+{% endmacro %}
+
+{# The pairs of one relation or of a list of them, as text. A seed may hold the id 196 as 196.0. #}
+{% macro read_pairs(names) %}
+    {%- for name in (names if names is sequence and names is not string else [names]) %}
+select
+    {%- for side in ('user', 'item') %}
+    case
+        when cast(pg_typeof({{ side }}_id) as text) in ('double', 'double precision', 'float', 'real')
+            then cast(cast(cast(cast({{ side }}_id as text) as double precision) as bigint) as text)
+        else cast({{ side }}_id as text)
+    end as {{ side }}_text{{ ',' if loop.first }}
+    {%- endfor %}
+from {{ sqlrec.relation_named(name) }}
+{{ 'union all' if not loop.last }}
+    {%- endfor %}
 {% endmacro %}
 
 {# The project's items, with ids of the log's type. Rules read the `required` columns, and links by words the `wanted`. #}
-{% macro read_items(name, required, wanted, log_relation) %}
-    {%- set relation = ref(name) if name else log_relation -%}
-    {%- set found = sqlrec.columns_of(relation, ['item_id'] + required) -%}
-    {%- set in_log = sqlrec.columns_of(log_relation, []).get('item_id') -%}
+{% macro read_items(relation, name, required, wanted, log_relation) %}
+    {%- set found = sqlrec.columns_of(relation, ['item_id'] + required, name) -%}
+    {%- set in_log = sqlrec.columns_of(log_relation, [], name).get('item_id') -%}
     {%- set id = sqlrec.id_of(found, 'item_id') -%}
 select
     {% if in_log and in_log.is_string() -%} cast({{ id }} as text)
@@ -50,7 +84,7 @@ select
         cast(case when {{ id }} ~ '^-?[0-9]{1,18}$' or {{ 'uuid' == in_log.dtype | lower }} then {{ id }} end as {{ in_log.dtype }})
     {%- else -%} {{ id }}
     {%- endif %} as item_id,
-    cast({{ sqlrec.quoted(found['title'].name) if 'title' in found else 'null' }} as text) as title
+    cast({{ sqlrec.quoted(found['title'].name) if name and 'title' in found else 'null' }} as text) as title
     {%- for column in (required + wanted) | unique if column != 'title' %},
         {%- set is_there = name and column | lower in found %}
         {%- if found and name and not is_there %}
@@ -58,5 +92,5 @@ select
         {%- endif %}
     {{ sqlrec.quoted(found[column | lower].name) if is_there else 'cast(null as text)' }} as {{ sqlrec.quoted(column) }}
     {%- endfor %}
-from {{ relation }}{{ " where false" if not name }}
+from {{ relation }}
 {% endmacro %}

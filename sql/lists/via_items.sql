@@ -1,3 +1,3 @@
 -- One row per item whose links are wanted.
 select item_key
-from catalogue
+from listable_items

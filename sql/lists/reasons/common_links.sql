@@ -1,0 +1,24 @@
+-- One row per two linked items and verb, where enough users did that to both. It also says whether enough took the
+-- second one to five steps after the first, and whether enough had both in one basket.
+-- input: linked_items
+-- stored as: common_links
+-- indexed by: via_item_key
+with witnessed as (
+    select
+        one.item_key as via_item_key,
+        another.item_key,
+        one.verb,
+        max(case when one.age - another.age between 1 and 5 then 1 else 0 end) as is_after,
+        max(case when one.basket = another.basket then 1 else 0 end) as is_with
+    from witnessed_steps as one
+    join via_items on via_items.item_key = one.item_key
+    join witnessed_steps as another on another.witness_key = one.witness_key
+    join linked_items on linked_items.via_item_key = one.item_key and linked_items.item_key = another.item_key
+    group by one.item_key, another.item_key, one.verb, one.witness_key
+)
+
+select via_item_key, item_key, verb, are_many(sum(is_after)) as is_often_after, are_many(sum(is_with)) as is_often_with
+from witnessed
+group by via_item_key, item_key, verb
+having are_many(count(*))
+order by via_item_key
