@@ -1,19 +1,25 @@
 VENV ?= .venv
 BIN = $(VENV)/bin
+# Each worker has one core, so NumPy's own threads would only spin.
+PYTEST = OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
-.PHONY: demo quick test lint benchmark
+.PHONY: demo quick test test-all lint benchmark
 
 demo: $(VENV)/installed
 	$(BIN)/sqlrec demo
 
 # Of the two large grids of options, one slice each.
 quick: $(VENV)/installed-for-tests
-	$(BIN)/pytest --numprocesses 2 \
+	$(PYTEST) \
 		-k "not postgres and not spark and (zscore or not test_knn) and (gaussian or not test_relevance_models)" \
 		tests/compiler tests/ingest tests/models/test_against_reference.py tests/models/test_latent.py tests/events/test_rankers.py
 
 test: $(VENV)/installed-for-tests .venv-dbt/installed
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+	$(PYTEST) -m "not exhaustive"
+
+test-all: $(VENV)/installed-for-tests .venv-dbt/installed
+	$(PYTEST)
+	$(MAKE) benchmark VENV=.venv-benchmarks ARGS=--tiny
 
 lint: $(VENV)/installed-for-tests
 	$(BIN)/ruff check .

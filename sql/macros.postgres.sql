@@ -13,3 +13,4 @@ create macro pieces_of(text) as unnest(string_to_array(text, ' '));
 create macro numbers_to(last) as generate_series(1, last);
 create macro once(expression) as (expression + 0 * random());  -- Else the planner writes it out at each use.
 create macro hash_of(id) as encode(sha256(convert_to(id, 'UTF8')), 'hex');
+create macro text_once(expression) as case when random() >= 0 then expression end;

@@ -66,6 +66,7 @@ create macro uniform_of(seed, n) as (cast(seed * (48271 * n * n + 16807 * n) % 2
 
 -- A costly expression of a subquery, which the query around it reads many times.
 create macro once(expression) as (expression);
+create macro text_once(expression) as (expression);
 
 -- In a select list: one row for each whole number from 1, and for each piece between blanks.
 create macro numbers_to(last) as unnest(generate_series(1, last));

@@ -5,10 +5,8 @@ import pytest
 
 import sqlrec
 from tests import servers
-from tests.helpers import skip_unless
+from tests.helpers import EXHAUSTIVE, ON_SPARK, skip_unless
 
-# One worker starts Spark, and runs all that needs it.
-SPARK = pytest.param("spark", marks=pytest.mark.xdist_group("spark"))
 # On a few hundred rows, compiling and scheduling a query take longer than running it.
 SPARK_FOR_FEW_ROWS = {
     "spark.sql.shuffle.partitions": 1,
@@ -61,7 +59,7 @@ def schema():
     return f"s{uuid.uuid4().hex[:10]}"
 
 
-@pytest.fixture(params=["duckdb", "postgres", SPARK])
+@pytest.fixture(params=["duckdb", "postgres", pytest.param("spark", marks=[ON_SPARK, EXHAUSTIVE])])
 def engine(request):
     return request.param
 

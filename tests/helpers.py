@@ -15,11 +15,32 @@ from sqlrec.cli import main
 from sqlrec.models.predictors import PREDICTORS
 
 ROOT = Path(__file__).parents[1]
-# A few passes take every step that many do.
-every_method = pytest.mark.parametrize(
-    "method",
-    [each.name + " --passes 4" * ("passes" in each.rules()) for each in PREDICTORS] + ["blend --factors 2"],
+
+# One worker starts Spark, and runs all that needs it.
+ON_SPARK = pytest.mark.xdist_group("spark")
+EXHAUSTIVE = pytest.mark.exhaustive
+
+
+def grid(names, cases, quick):
+    """Runs a test for each case: for the `quick` ones in `make test`, and for all in `make test-all`."""
+    marked = (
+        pytest.param(*([case] if isinstance(names, str) else case), marks=[] if case in quick else EXHAUSTIVE)
+        for case in cases
+    )
+    return pytest.mark.parametrize(names, list(marked))
+
+
+# For what can differ on Spark. Other tests of every engine meet it only in `make test-all`.
+also_on_spark = pytest.mark.parametrize(
+    "engine", ["duckdb", "postgres", pytest.param("spark", marks=ON_SPARK)], indirect=True
 )
+# A few passes take every step that many do.
+_METHODS = [each.name + " --passes 4" * ("passes" in each.rules()) for each in PREDICTORS] + [
+    "blend --factors 2"
+]
+# These run on the files of a larger relative, which stands for them where a test is not of their formulas.
+_RELATIVES = ("knn", "user-relevance", "item-relevance", "svd", "aspect", "cbcf")
+every_method = grid("method", _METHODS, [each for each in _METHODS if each.split()[0] not in _RELATIVES])
 
 
 def skip_unless(available, reason):
@@ -106,3 +127,13 @@ def cli(*arguments, status=0, **options):
 def started(*arguments, **options):
     command = [sys.executable, "-m", "sqlrec", *map(str, arguments)]
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+
+
+def saved(text, name="events.csv"):
+    """A file of that text, in which " / " is a new line."""
+    Path(name).write_text(text.replace(" / ", "\n") + "\n")
+    return name
+
+
+def listed(rec, *users, **options):
+    return [row.item_id for row in rec.recommend(*users, **options)]

@@ -1,20 +1,24 @@
 -- One row per basket and item in it. A basket is a user's `basket_id`, else their day, else the user. Numbers may
 -- restart for each user, or each day, so rows with no user join a number's only user, or else are a basket by day.
 -- One of over $largest_basket items is no shopping trip, and is left out.
-with sole_owners as (
-    select basket_id, min(cast(user_id as string)) as owner, cast(min(occurred_at) as date) as on_day
+with dated as (
+    select basket_id, cast(user_id as string) as user_text, cast(occurred_at as date) as on_day, item_id
     from taken_events
-    where basket_id is not null and user_id is not null
-    group by basket_id
-    having min(cast(user_id as string)) = max(cast(user_id as string))
+    where basket_id is not null or user_id is not null
 ),
 
 owned as (
-    select events.basket_id, coalesce(cast(user_id as string), sole.owner) as owner, cast(occurred_at as date) as on_day, item_id
-    from taken_events as events
-    left join sole_owners as sole
-        on sole.basket_id = events.basket_id and coalesce(sole.on_day = cast(occurred_at as date), true)
-    where events.basket_id is not null or user_id is not null
+    select
+        basket_id,
+        coalesce(user_text, case
+            when min(user_text) over one_number = max(user_text) over one_number
+                and coalesce(on_day = min(case when user_text is not null then on_day end) over one_number, true)
+                then min(user_text) over one_number
+        end) as owner,
+        on_day,
+        item_id
+    from dated
+    window one_number as (partition by basket_id, case when basket_id is null then user_text end)
 ),
 
 named as (

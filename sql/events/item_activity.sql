@@ -1,10 +1,11 @@
 -- One row per taken item: its users, and its events, halved for every tenth and for every fiftieth of the span.
--- A row with no user counts as a user, and one with no time as a whole span old.
+-- A row with no user counts as a user, and one with no time as a whole span old. A few stray rows past the log's
+-- end count as one event between them, at that end.
 with aged as (
     select
         item_id,
         user_id,
-        weight,
+        case when epoch_of(occurred_at) > latest and strays <= $few_rows then weight / strays else weight end as weight,
         case
             when time_span.latest is null then 0
             else least(greatest(coalesce((time_span.latest - epoch_of(occurred_at)) / time_span.span, 1), 0), 4)

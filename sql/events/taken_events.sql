@@ -1,8 +1,8 @@
 -- One row per event that shows interest: it has a weight and is no return, and its user has not refused its item.
 -- `verb` is what a reason may say that the user did.
 select
-    events.user_id,
-    events.item_id,
+    user_id,
+    item_id,
     occurred_at,
     kind,
     quantity,
@@ -10,12 +10,11 @@ select
     rating,
     weight,
     is_goal,
-    coalesce(doubted.is_citable, 1) as is_citable,
+    is_citable,
     case
         when meaning = 'purchase' or (meaning = 'unnamed' and $all_purchases) then 'bought'
         when meaning = 'view' then 'viewed'
         else 'chosen'
     end as verb
-from weighed_events as events
-left join doubted_pairs as doubted on doubted.user_id = events.user_id and doubted.item_id = events.item_id
-where coalesce(quantity, 1) > 0 and weight > 0 and not coalesce(doubted.is_refused, false)
+from judged_events
+where least(coalesce(quantity, 1), weight, 1 - is_refused) > 0  -- As one condition, PostgreSQL expects more rows of it.

@@ -30,13 +30,16 @@ before_strays as (
     from silences
     cross join bulk
     where length > 86400
-        and later_events <= least(greatest(25, events / 1000.0), events / 10.0)
+        and later_events <= least(greatest($few_rows, events / 1000.0), events / 10.0)
         and length * 0.8 * events / greatest(late - early, 86400) >= 4 * (later_events + 1)
 )
 
-select min(moment) as earliest, max(moment) as latest, greatest(max(moment) - min(early), 1) as span
+select
+    min(moment) as earliest,
+    max(moment) as latest,
+    greatest(max(moment) - min(early), 1) as span,
+    min(events) - count(*) as strays
 from times
 cross join bulk
-cross join before_strays
-where coalesce(moment <= last_moment, true)
+where coalesce(moment <= (select last_moment from before_strays), true)
     and (late = early or moment between early - 2 * (late - early) and late + 2 * (late - early))

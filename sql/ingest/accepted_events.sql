@@ -29,12 +29,12 @@ select * exclude (line)
 from (
     select *
     from converted
+    window order_line as (partition by user_id, item_id, kind, quantity, basket_id, row_mark)
     qualify case
         when event_id is not null then line = max(line) over (partition by event_id)
         when basket_id is null then true
         else line >= coalesce(max(line) filter (where is_called_off) over order_line, 0)
             or (is_called_off and bool_and(is_called_off) over order_line)
     end
-    window order_line as (partition by user_id, item_id, kind, quantity, basket_id, row_mark)
 ) as latest
 where $has_versions

@@ -4,8 +4,8 @@ with barred as (
     select user_text, item_text from exclusions where $has_exclusions
     union all
     select cast(user_id as string) as user_text, cast(item_id as string) as item_text
-    from doubted_pairs
-    where $reads_events and is_refused
+    from judged_events
+    where $reads_events and is_refused = 1
 )
 
 select distinct targets.target, listable_items.item_key

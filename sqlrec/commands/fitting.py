@@ -109,9 +109,7 @@ class Fitting(Commands):
                     renew_view(engine, source, name)
             after = count_rows(engine)
         for name in filter(source.links, source.logs()):
-            note(
-                f"Their {name} remain in {source.label(name)}. sqlrec only leaves them out."
-            )
+            note(f"Their {name} remain in {source.label(name)}. sqlrec only leaves them out.")
         note(
             "What they did until now stays out of later loads and fits. Until the next fit, it still "
             "counts in fitted averages and item similarities. Tables made with --into, exported packages, "

@@ -13,6 +13,7 @@ LONGEST_HISTORY = 500
 # Decided from the whole log before a fit or a trial, and stored with the fit.
 READINGS = ("purchases_are_goal", "all_purchases", "repeats_are_usual")
 _LARGEST_BASKET = 2000
+_FEW_ROWS = 25
 REPEATS_WORTH_OFFERING = 1 / 20
 
 
@@ -60,7 +61,7 @@ def _totals(rows: Result, values: Values) -> Mapping[str, float]:
         )
     found |= {name: values[name] for name in READINGS if name in values}
     found["lesser_events"] = found["events"] - found["goal_events"]
-    if "offer" not in values:
+    if "offer" in values["automatic"]:
         found.setdefault("repeats_are_usual", found["repeat_share"] >= REPEATS_WORTH_OFFERING)
     if not found["goal_events"] and values["has_goal"]:
         raise SettingsError(f"No event is of the kind that --goal names, {values['goal']!r}.")
@@ -97,5 +98,6 @@ def constants(values: Values) -> dict[str, Any]:
         "has_lesser_events": bool(values.get("lesser_events")),
         "longest_history": LONGEST_HISTORY,
         "largest_basket": _LARGEST_BASKET,
+        "few_rows": _FEW_ROWS,
         "unlinked_items": "all",
     }

@@ -61,7 +61,9 @@ def _merge(engine: Engine, table: str, loaded: str, times_move: bool, columns: s
     """A table whose `columns` lack `is_called_off` holds only lines that stand."""
     holds_all = columns == _LOADED_COLUMNS
     earlier = Subquery(f"select {columns}{'' if holds_all else ', false as is_called_off'} from {table}")
-    scope = Scope(engine.dialect).bind(earlier_events=earlier, loaded=loaded).with_values(times_move=times_move)
+    scope = (
+        Scope(engine.dialect).bind(earlier_events=earlier, loaded=loaded).with_values(times_move=times_move)
+    )
     has_undated = engine.fetch(f"select 1 from {loaded} where occurred_at is null limit 1")
     scope = scope.with_values(
         undated_overlap=bool(has_undated and engine.fetch(scope.select("undated_overlap"))[0].is_overlap)

@@ -18,7 +18,7 @@ _MOST_KINDS_NAMED = 30
 
 def with_readings(engine: Engine, method: Method, live: fits.StoredModel | None) -> Method:
     """The method with the `events.READINGS` among its facts."""
-    ranking, kinds = method.ranking, _kinds(engine, method)
+    ranking, kinds = method.ranking, kind_counts(engine, method)
     if absent := sorted({*ranking.kind_weights(), *ranking.goal_kinds()} - {row.kind for row in kinds}):
         listed = ", ".join(sorted({row.kind for row in kinds} - {""})[:_MOST_KINDS_NAMED]) or "none"
         note(f"No event is of the kind {absent[0]!r}. The kinds are: {listed}.")
@@ -34,7 +34,7 @@ def with_readings(engine: Engine, method: Method, live: fits.StoredModel | None)
 
 
 def say_kinds(engine: Engine, method: Method) -> None:
-    kinds = _kinds(engine, method)
+    kinds = kind_counts(engine, method)
     if {row.kind for row in kinds} - {"", "rating"}:
         roles = {row.kind or "(no kind)": _role(row.weight, row.is_goal) for row in kinds}
         listed = "".join(f"\n  {kind}: {role}" for kind, role in list(roles.items())[:_MOST_KINDS_NAMED])
@@ -47,7 +47,7 @@ def _role(weight: float, is_goal: bool) -> str:
     return "counts against the item" if weight else "counts for nothing"
 
 
-def _kinds(engine: Engine, method: Method) -> Result:
+def kind_counts(engine: Engine, method: Method) -> Result:
     if not method.reads_events and not count_rows(engine, "limit 1")["events"]:
         return Result([], [])
     values = method.constants({}) | {"reads_events": True}

@@ -16,6 +16,7 @@ from tests.helpers import (
     assert_close,
     every_method,
     frame_of,
+    grid,
     parameters,
     predicted,
     random_matrix,
@@ -34,7 +35,7 @@ def rec(rec):
 
 
 @every_method
-@pytest.mark.parametrize("name", ["shop.duckdb", "rec.duckdb"])
+@grid("name", ["shop.duckdb", "rec.duckdb"], quick=["rec.duckdb"])
 def test_a_bare_client_reads_every_relation_under_any_name(method, name):
     with sqlrec.connect(name) as rec:
         rec.load(frame_of(MATRIX))

@@ -196,12 +196,12 @@ def test_a_migration_can_rewrite_a_fits_tables(rec, monkeypatch):
     rec.load(RATINGS)
     rec.fit("baseline")
     rewriting = (
-        "update fit.fit_parameters set value = 9 where name = 'high'; alter table fit.user_links add x int"
+        "update fit.fit_parameters set value = 5.5 where name = 'high'; alter table fit.user_links add x int"
     )
     files = migrate.migration_files()
     monkeypatch.setattr(migrate, "migration_files", lambda: files | {max(files) + 1: rewriting})
     rec.migrate()
-    assert tuples(rec, "select value from rec.parameters where name = 'high'") == [(9,)]
+    assert tuples(rec, "select value from rec.parameters where name = 'high'") == [(5.5,)]
 
 
 def test_a_callers_open_transaction_is_not_aborted():

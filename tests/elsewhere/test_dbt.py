@@ -1,76 +1,18 @@
 """The exported package, built by dbt in an environment that has no sqlrec."""
 
-import json
-import os
-import subprocess
 from pathlib import Path
-from urllib.parse import urlsplit
 
-import duckdb
+import numpy as np
 import pandas as pd
-import psycopg
 import pytest
 
 import sqlrec
 from sqlrec.storage.dbt import recording
-from tests.helpers import ROOT, assert_same, cli, frame_of, random_matrix, skip_unless
+from tests.elsewhere.dbt_project import Project, lists_of
+from tests.events.shop import orders
+from tests.helpers import EXHAUSTIVE, assert_same, cli, frame_of, random_matrix
 
-DBT = Path(os.environ.get("SQLREC_DBT") or ROOT / ".venv-dbt/bin/dbt")
 ODD_ITEM = '{{ it\'s }} \\ "é", {# ; --'
-LISTS = "select user_id, rank, item_id, title, score, prediction, reason from {} order by 1, 2"
-
-
-class Project:
-    """A fresh project, whose seeds have the names of the package's own inputs."""
-
-    def __init__(self, postgres_url=None, schema="main", package="../package"):
-        skip_unless(DBT.exists(), "dbt is not installed; `make test` installs it, or SQLREC_DBT names it")
-        self.folder, self.url, self.schema, self.variables = Path("project"), postgres_url, schema, {}
-        output = {"type": "duckdb", "path": "warehouse.duckdb"}
-        if postgres_url:
-            url = urlsplit(postgres_url)
-            output = {"type": "postgres", "host": url.hostname, "port": url.port, "dbname": "postgres"}
-            output |= {"user": url.username, "password": url.password}
-        self.write(
-            "profiles.yml", {"shop": {"target": "dev", "outputs": {"dev": output | {"schema": schema}}}}
-        )
-        self.write("packages.yml", {"packages": [{"local": package}]})
-        self.write("models/mailing.sql", "select * from {{ ref('sqlrec', 'top_recommendations') }}")
-
-    def write(self, name, content):
-        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (self.folder / name).write_text(content if isinstance(content, str) else json.dumps(content))
-
-    def seed(self, **frames):
-        for name, rows in frames.items():
-            self.write(f"seeds/{name}.csv", rows.to_csv(index=False))
-            self.variables[f"sqlrec_{name}"] = name
-
-    def dbt(self, *arguments, status=0):
-        settings = {"name": "shop", "profile": "shop", "flags": {"send_anonymous_usage_stats": False}}
-        self.write("dbt_project.yml", settings | {"vars": self.variables})
-        environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-        environment |= {"DBT_WRITE_JSON": "false", "DBT_LOG_LEVEL_FILE": "none"}  # No test reads them.
-        run = subprocess.run(
-            [DBT, *arguments], cwd=self.folder, env=environment, capture_output=True, text=True
-        )
-        assert run.returncode == status, run.stdout[-5000:] + run.stderr
-        return run.stdout
-
-    def build(self):
-        self.dbt("deps")
-        self.dbt("build", "--fail-fast")
-
-    def fetch(self, query):
-        with (
-            psycopg.connect(self.url)
-            if self.url
-            else duckdb.connect(self.folder / "warehouse.duckdb") as client
-        ):
-            return client.execute(query.replace("rec.", f"{self.schema}_sqlrec.")).fetchall()
-
-    def lists(self):
-        return self.fetch(LISTS.format(f"{self.schema}.mailing"))
 
 
 @pytest.fixture(params=["duckdb", "postgres"])
@@ -79,11 +21,6 @@ def project(request, schema, monkeypatch):
     return (
         Project(request.getfixturevalue("postgres_url"), schema) if request.param == "postgres" else Project()
     )
-
-
-def lists_of(rec):
-    rec.recommend(all=True, into="main.everybody")
-    return rec.sql(LISTS.format("main.everybody"))
 
 
 def of_user(lists, user):
@@ -105,22 +42,30 @@ RULES = {
 }
 
 
+OPTIONS = {
+    "blend": {"factors": 2, "where": RULES["where"]},
+    "ebcr": RULES,
+    "unified": {"exclude": "main.returns"},
+}
+
+
 @pytest.mark.parametrize(
-    ("method", "options"),
+    ("project", "method"),
     [
-        ("blend", {"factors": 2, "where": RULES["where"]}),
-        ("ebcr", RULES),
-        ("unified", {"exclude": "main.returns"}),
+        pytest.param(engine, method, marks=[] if (engine, method) == ("postgres", "ebcr") else EXHAUSTIVE)
+        for engine in ("duckdb", "postgres")
+        for method in OPTIONS
     ],
+    indirect=["project"],
 )
-def test_a_package_of_ratings_gives_the_commands_lists_and_follows_the_data(project, rec, method, options):
+def test_a_package_of_ratings_gives_the_commands_lists_and_follows_the_data(project, rec, method):
     ratings = frame_of(random_matrix(1, users=60, items=40, density=0.4)).replace("i003", ODD_ITEM)
     ratings = ratings.set_axis(["user_id", "item_id", "rating"], axis=1)
     items = catalogue(sorted(set(ratings.item_id)))
     rec.load(ratings)
     rec.load_items(items)
     rec.sql("create table main.returns as select 'u001' as user_id, item_id from rec.items where stock < 4")
-    rec.fit(method, **options)
+    rec.fit(method, **OPTIONS[method])
     rec.export("package", dbt=True)
     project.seed(ratings=ratings, items=items, exclude=rec.sql("from main.returns").to_pandas())
     project.build()
@@ -139,6 +84,7 @@ def test_a_package_of_ratings_gives_the_commands_lists_and_follows_the_data(proj
         assert project.fetch("select 1 from rec.reasons where user_id = 'new' and via_item_id = 'fresh'")
 
 
+@EXHAUSTIVE
 def test_a_package_of_events_gives_the_commands_lists_and_follows_the_data(project):
     cli("demo", "--events")
     with sqlrec.connect() as rec:
@@ -156,6 +102,86 @@ def test_a_package_of_events_gives_the_commands_lists_and_follows_the_data(proje
     project.seed(events=pd.concat([events, more]))
     project.dbt("build", "--fail-fast")
     assert of_user(after := project.lists(), "new") and of_user(after, user) != of_user(before, user)
+
+
+@pytest.mark.parametrize(
+    ("project", "method", "materialized", "variable"),
+    [
+        ("duckdb", "next", "ephemeral", "{{ source('raw', 'events') }}"),
+        ("postgres", "popular", "view", "tidy_events"),
+        pytest.param("postgres", "next", "table", "source('raw', 'events')", marks=EXHAUSTIVE),
+        pytest.param("duckdb", "popular", "incremental", "raw.events", marks=EXHAUSTIVE),
+    ],
+    indirect=["project"],
+)
+def test_a_projects_own_ways_change_no_list_and_cost_it_no_table(
+    project, rec, method, materialized, variable
+):
+    """It ignores custom schemas, keeps raw tables by our names, and materialises everything its own way."""
+    events = orders().set_axis(["user_id", "item_id", "occurred_at", "basket_id"], axis=1)
+    events["kind"] = np.random.default_rng(0).choice(
+        ["purchase", "view", "dislike"], len(events), p=[0.6, 0.3, 0.1]
+    )
+    events["status"] = np.where(events.index % 20, "paid", "cancelled")
+    items = catalogue(sorted(set(events.item_id)))
+    rec.load_events(events)
+    rec.load_items(items)
+    rec.forget("u03")
+    for name, item in (("banned", "i01"), ("sent", "i02")):
+        pairs = f"select 'u01' as user_id, '{item}' as item_id"
+        rec.sql(f"create table {name} as {pairs}")
+        project.write(f"models/{name}.sql", pairs)
+    rec.fit(method, exclude=["banned", "sent"], offer="any", **RULES)
+    rec.export("package", dbt=True)
+
+    own = project.schema
+    project.fetch(f"create schema if not exists {own}")
+    for name, rows in {"events": events.astype({"occurred_at": str}), "items": items, "model": items}.items():
+        values = ", ".join(map(str, rows.itertuples(index=False, name=None)))
+        project.fetch(
+            f"create table {own}.{name} as select * from (values {values}) as t ({', '.join(rows)})"
+        )
+    tables = [{"name": "events"}, {"name": "items"}]
+    project.write(
+        "models/raw.yml", {"version": 2, "sources": [{"name": "raw", "schema": own, "tables": tables}]}
+    )
+    project.write(
+        "macros/schemas.sql",
+        "{% macro generate_schema_name(name, node) %}"
+        "{{ generate_schema_name_for_env(name, node) }}{% endmacro %}",
+    )
+    for name, kind in {
+        "tidy_events": "ephemeral",
+        "tidy_items": "materialized_view" if project.url else "ephemeral",
+    }.items():
+        source = f"source('raw', '{name.removeprefix('tidy_')}')"
+        project.write(
+            f"models/{name}.sql", f"{{{{ config(materialized='{kind}') }}}} select * from {{{{ {source} }}}}"
+        )
+    project.settings["models"] = {
+        "+materialized": materialized,
+        "shop": {"mailing": {"+materialized": "table"}},
+    }
+    project.variables = {
+        "sqlrec_events": variable,
+        "sqlrec_items": "tidy_items",
+        "sqlrec_exclude": ["banned", "sent"],
+    }
+    project.build()
+
+    assert_same(project.lists(), lists_of(rec))
+    for name, rows in {"events": events, "items": items, "model": items}.items():
+        assert project.fetch(f"select count(*) from {own}.{name}") == [(len(rows),)]
+    kinds = dict(
+        project.fetch(
+            f"select table_name, table_type from information_schema.tables where table_schema = '{own}'"
+        )
+    )
+    assert (kinds["events"], kinds["sqlrec__catalogue"], kinds["sqlrec__predictions"]) == (
+        "BASE TABLE",
+        "BASE TABLE",
+        "VIEW",
+    )
 
 
 def test_ids_keep_the_projects_type_and_bad_inputs_are_named(rec):

@@ -10,62 +10,10 @@ import sqlalchemy as sa
 
 import sqlrec
 from tests import servers
-from tests.helpers import assert_same, cli, frame_of, random_matrix, skip_unless, started, tuples
+from tests.elsewhere.shop import COLUMNS, RATINGS
+from tests.helpers import assert_same, cli, started, tuples
 
 SECRET = "s3cr"
-RATINGS = [
-    {"customer": int(user[1:]), "sku": f"0{item[1:]}", "stars": stars}
-    for user, item, stars in frame_of(random_matrix(1, users=30, items=20)).to_numpy()
-]
-COLUMNS = {"user": "customer", "item": "sku", "rating": "stars"}
-
-
-@pytest.fixture(scope="session")
-def mariadb_url():
-    skip_unless(servers.mariadb_program(), "MariaDB's server, or PyMySQL, is not installed")
-    with servers.mariadb_server() as url:
-        yield url
-
-
-class Shop:
-    def __init__(self, url):
-        self.url, self.database = url, sa.create_engine(url, poolclass=sa.NullPool)
-
-    def run(self, *statements):
-        with self.database.begin() as connection:
-            results = [
-                connection.execute(sa.text(each) if isinstance(each, str) else each) for each in statements
-            ]
-            return list(map(tuple, results[-1])) if results[-1].returns_rows else None
-
-    def add(self, name, rows, /, **types):
-        table = sa.Table(name, sa.MetaData(), *(sa.Column(column, kind) for column, kind in types.items()))
-        with self.database.begin() as connection:
-            table.create(connection)
-            connection.execute(table.insert(), rows)
-        return table
-
-    def add_reviews(self, rows=RATINGS):
-        self.add("reviews", rows, customer=sa.SmallInteger, sku=sa.String(9), stars=sa.Numeric(3, 1))
-
-    def tables(self):
-        return sorted(sa.inspect(self.database).get_table_names())
-
-    def types(self, table):
-        return {each["name"]: repr(each["type"]) for each in sa.inspect(self.database).get_columns(table)}
-
-
-@pytest.fixture(params=["sqlite", "mariadb", "postgresql"])
-def shop(request, schema):
-    if request.param == "sqlite":
-        return Shop("sqlite:///shop.db")
-    url = request.getfixturevalue("mariadb_url" if request.param == "mariadb" else "postgres_url")
-    url = url.replace("postgresql:", "postgresql+psycopg:")
-    with sa.create_engine(url, poolclass=sa.NullPool, isolation_level="AUTOCOMMIT").connect() as connection:
-        connection.exec_driver_sql(f"create database {schema}")
-    return Shop(f"{url.rpartition('/')[0]}/{schema}")
-
-
 only_mariadb = pytest.mark.parametrize("shop", ["mariadb"], indirect=True)
 only_sqlite = pytest.mark.parametrize("shop", ["sqlite"], indirect=True)
 

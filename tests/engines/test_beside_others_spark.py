@@ -6,9 +6,9 @@ import pytest
 
 import sqlrec
 from sqlrec.engines.spark import SparkEngine
-from tests.helpers import frame, frame_of, random_matrix, stored, tuples
+from tests.helpers import EXHAUSTIVE, ON_SPARK, frame, frame_of, random_matrix, stored, tuples
 
-pytestmark = pytest.mark.xdist_group("spark")
+pytestmark = ON_SPARK
 RATINGS = frame_of(random_matrix(1))
 
 
@@ -29,6 +29,7 @@ def test_no_sessions_load_is_lost(rec, spark, schema):
     assert [row[0] for row in stored(rec)] == ["a", "b", "c"]
 
 
+@EXHAUSTIVE
 def test_another_sessions_next_query_works_after_a_refresh(rec, spark, schema):
     def seen(view):
         return reader.sql(f"select 1 from {schema}.{view} where user_id = 'new' and rank = 1").count()
@@ -42,6 +43,7 @@ def test_another_sessions_next_query_works_after_a_refresh(rec, spark, schema):
     assert list(map(seen, views)) == [1, 1, 1]
 
 
+@EXHAUSTIVE
 def test_a_kill_between_a_views_drop_and_its_creation_leaves_the_new_model(rec, schema, monkeypatch):
     def dying(engine, view, *described):
         if view.endswith("`model`"):

@@ -4,7 +4,17 @@ import pytest
 
 import sqlrec
 from sqlrec.storage.public import MODEL
-from tests.helpers import assert_same, frame, frame_of, parameters, random_matrix, rows, stored, tuples
+from tests.helpers import (
+    also_on_spark,
+    assert_same,
+    frame,
+    frame_of,
+    parameters,
+    random_matrix,
+    rows,
+    stored,
+    tuples,
+)
 
 RATINGS = frame_of(random_matrix(1, users=40, items=24))
 
@@ -46,6 +56,7 @@ def test_every_engine_gives_the_same_answers(anywhere, rec, method, options):
         assert_same(rows(anywhere, query), rows(rec, query))
 
 
+@also_on_spark
 def test_every_command_and_relation_agrees(anywhere, rec, as_shipped):
     for each in (anywhere, rec):
         each.load(RATINGS)
@@ -95,6 +106,7 @@ def test_inserts_are_live_and_refresh_and_forget_follow(anywhere, rec):
     assert tuples(anywhere, "select count(*) from rec.top_recommendations where user_id = 'new'") == [(0,)]
 
 
+@also_on_spark
 def test_loading_again_replaces_pairs_and_keeps_text(anywhere):
     odd = "o'b\\r\"i;en ${x} %s é"
     anywhere.load(frame((odd, "1", 2), ("b", "1", 3)))
@@ -194,6 +206,7 @@ def test_a_relation_that_sqlrec_did_not_create_is_left_alone(anywhere, schema, n
     assert tuples(anywhere, f"select * from rec.{name}") == [(42,)]
 
 
+@also_on_spark
 def test_a_second_writer_is_refused(anywhere, target, schema):
     anywhere.load(RATINGS)
     refusal = pytest.raises(sqlrec.StateError, match="Another sqlrec command")

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import sqlrec
-from tests.helpers import stored, tuples
+from tests.helpers import also_on_spark, stored, tuples
 
 PAIRS = "(1, 1, 5), (1, 2, 3), (2, 1, 4)"
 
@@ -39,6 +39,7 @@ def table(anywhere, schema):
     ],
     ids=["text", "epoch", "day"],
 )
+@also_on_spark
 def test_times_come_out_in_utc(anywhere, table, times):
     values = ", ".join(f"({user}, 1, 5, {time})" for user, time in enumerate(times))
     anywhere.link(table("reviews", values, "customer, sku, stars, ts"))

@@ -1,10 +1,9 @@
-import pytest
+from tests.helpers import EXHAUSTIVE, ON_SPARK, cli, frame_of, random_matrix
 
-from tests.helpers import cli, frame_of, random_matrix
-
-pytestmark = pytest.mark.xdist_group("spark")
+pytestmark = ON_SPARK
 
 
+@EXHAUSTIVE
 def test_the_command_line_works_through_spark_connect(spark, schema):
     frame_of(random_matrix(1)).to_csv("ratings.csv", index=False)
     answers = []

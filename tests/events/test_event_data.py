@@ -10,15 +10,10 @@ import pytest
 
 import sqlrec
 from tests.events.shop import orders, stocked
-from tests.helpers import cli, frame, real, tuples
+from tests.helpers import cli, frame, real, saved, tuples
 from tests.stored import release_8afdb68 as release
 
 ORDERS = orders()
-
-
-def saved(text, name="events.csv"):
-    Path(name).write_text(text.replace(" / ", "\n") + "\n")
-    return name
 
 
 def test_an_export_loads_as_it_is(anywhere):
@@ -30,9 +25,9 @@ def test_an_export_loads_as_it_is(anywhere):
         )
     )
     assert tuples(anywhere, "select * from rec.events order by basket_id") == [
-        ("17850", "a", datetime(2024, 1, 2, 8, 26), "buy", 6, "1"),
-        (None, "b", None, "view", None, "3"),
-        ("17850", "a", datetime(2024, 1, 3), None, -1, "C2"),
+        ("17850", "a", datetime(2024, 1, 2, 8, 26), "buy", 6, "1", None, None),
+        (None, "b", None, "view", None, "3", None, None),
+        ("17850", "a", datetime(2024, 1, 3), None, -1, "C2", None, None),
     ]
 
 
@@ -139,7 +134,7 @@ def test_a_word_for_nobody_and_an_export_with_other_columns_are_noted(rec, capsy
     rec.load_events(saved("user,item,time / a,x,2024-01-01 / NULL,x,2024-01-01"))
     assert "--missing 'NULL'" in capsys.readouterr().err
     assert (
-        rec.load_events(saved("user,item,time,qty / a,x,2024-01-01,1 / NULL,y,,1"), missing="NULL")[
+        rec.load_events(saved("user,item,time,kind / a,x,2024-01-01,view / NULL,y,,view"), missing="NULL")[
             0
         ].anonymous_events
         == 1

@@ -1,5 +1,6 @@
 """A shop's questions and rules, of ratings and of events alike."""
 
+import shutil
 from collections import Counter
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import pytest
 
 import sqlrec
 from tests.events.shop import ITEMS, START, orders, stocked
-from tests.helpers import assert_same, cli, real, rows, tuples
+from tests.helpers import assert_same, cli, grid, real, rows, tuples
 
 ORDERS = orders()
 RATINGS = (
@@ -17,26 +18,40 @@ RATINGS = (
     .assign(rating=lambda lines: 1 + lines.index * 7 % 5)
     .drop(columns="basket")
 )
-BARRED = ORDERS[["user", "item"]].sample(150, random_state=0).assign(user=ORDERS.user[:150].to_numpy())
+BARRED = [*zip(ORDERS.user[:150], ORDERS.item.sample(150, random_state=0), strict=True), ("nobody", "i03")]
 RULES = {"where": "margin > 0", "boost": "1 + 9 * margin", "exclude": "barred", "at_most": 2}
 
 
-@pytest.fixture(params=["next", "trending", "ease", "blend", "ebcr"])
-def method(request, rec):
-    rec.load(RATINGS) if request.param in ("blend", "ebcr") else rec.load_events(ORDERS)
-    rec.load_items(ITEMS)
-    pd.concat([BARRED, pd.DataFrame({"user": ["nobody"], "item": ["i03"]})]).to_csv("barred.csv", index=False)
-    rec.sql("create table barred as from 'barred.csv'")
-    rec.fit(request.param)
+@pytest.fixture(scope="module", params=["next", "trending", "ease", "blend", "ebcr"])
+def method(request):
     return request.param
+
+
+@pytest.fixture(scope="module")
+def fitted_file(method, tmp_path_factory):
+    path = tmp_path_factory.mktemp(method) / "fitted.duckdb"
+    with sqlrec.connect(path, threads=1) as rec:
+        rec.load(RATINGS) if method in ("blend", "ebcr") else rec.load_events(ORDERS)
+        rec.load_items(ITEMS)
+        rec.sql(
+            'create table barred as from (values {}) as t ("user", item)'.format(", ".join(map(str, BARRED)))
+        )
+        rec.fit(method)
+    return path
+
+
+@pytest.fixture
+def fitted(fitted_file):
+    """A copy of the one fit of that method."""
+    with sqlrec.connect(shutil.copy(fitted_file, "copy.duckdb"), threads=1) as rec:
+        yield rec
 
 
 def greedy(ranking, n, where=None, boost=None, exclude=None, at_most=None, per=None):
     found = ranking.merge(ITEMS, left_on="item_id", right_on="item")
     found = found[found.margin > 0] if where else found
     if exclude:
-        barred = pd.read_csv("barred.csv")
-        found = found[~(found.user_id + found.item).isin(barred.user + barred.item)]
+        found = found[~(found.user_id + found.item).isin(map("".join, BARRED))]
     found = found.assign(score=found.score * (1 + 9 * found.margin if boost else 1))
     found = found.assign(order=found.score.map(lambda score: float(f"{score:.10g}")))
     for user, own in found.sort_values(["order", "item"], ascending=[False, True]).groupby("user_id"):
@@ -48,8 +63,8 @@ def greedy(ranking, n, where=None, boost=None, exclude=None, at_most=None, per=N
                 yield user, taken, row.item, row.score
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_any_mix_of_rules_gives_a_greedy_pass_over_the_full_ranking(rec, method, seed):
+@grid("seed", range(3), quick=[0])
+def test_any_mix_of_rules_gives_a_greedy_pass_over_the_full_ranking(fitted, method, seed):
     def places(result):
         return sorted((row.user_id, row.rank, row.item_id, row.score) for row in result)
 
@@ -57,61 +72,61 @@ def test_any_mix_of_rules_gives_a_greedy_pass_over_the_full_ranking(rec, method,
     rules = {name: value for name, value in RULES.items() if not seed or draw.random() < 0.6}
     rules |= {"per": "shelf"} if "at_most" in rules else {}
     everybody, n = [*ORDERS.user.unique(), "nobody"], int(draw.integers(1, 9))
-    expected = sorted(greedy(rec.recommend(everybody, n=99).to_pandas(), n, **rules))
-    assert_same(places(rec.recommend(everybody, n=n, **rules)), expected)
-    rec.fit(store_top=n, **rules)
-    assert_same(places(rec.recommend(everybody, n=n)), expected)
+    expected = sorted(greedy(fitted.recommend(everybody, n=99).to_pandas(), n, **rules))
+    assert_same(places(fitted.recommend(everybody, n=n, **rules)), expected)
+    fitted.fit(store_top=n, **rules)
+    assert_same(places(fitted.recommend(everybody, n=n)), expected)
     for view in ("recommendations", "top_recommendations"):
         assert_same(
-            places(rows(rec, f"select * from rec.{view} where rank <= {n}")),
+            places(rows(fitted, f"select * from rec.{view} where rank <= {n}")),
             [row for row in expected if row[0] != "nobody"],
         )
 
 
-def test_an_item_that_goes_out_of_stock_leaves_the_live_lists_at_once(rec, method):
-    rec.fit(where="margin >= 0", store_top=3)
-    best = rec.recommend("u01")[0].item_id
-    rec.sql(f"update rec.items set margin = -1 where item_id = '{best}'")
+def test_an_item_that_goes_out_of_stock_leaves_the_live_lists_at_once(fitted, method):
+    fitted.fit(where="margin >= 0", store_top=3)
+    best = fitted.recommend("u01")[0].item_id
+    fitted.sql(f"update rec.items set margin = -1 where item_id = '{best}'")
     views = dict.fromkeys(("recommendations", "popular_items", "trending_items"), "item_id")
     for view, column in (views | dict.fromkeys(("items_together", "item_neighbours"), "other_id")).items():
-        assert tuples(rec, f"select count(*) > 0, count_if({column} = '{best}') from rec.{view}") == [
+        assert tuples(fitted, f"select count(*) > 0, count_if({column} = '{best}') from rec.{view}") == [
             (True, 0)
         ], view
-    rec.refresh()
-    assert not tuples(rec, f"select 1 from rec.top_recommendations where item_id = '{best}'")
+    fitted.refresh()
+    assert not tuples(fitted, f"select 1 from rec.top_recommendations where item_id = '{best}'")
     for found in (
-        rec.similar("i01", where="shelf = 2"),
-        rec.together("i01", where="shelf = 2"),
-        rec.trending(where="shelf = 2"),
+        fitted.similar("i01", where="shelf = 2"),
+        fitted.together("i01", where="shelf = 2"),
+        fitted.trending(where="shelf = 2"),
     ):
         assert {int(row[2 if "lift" in found.columns else 1][1:]) % 4 for row in found} == {2}
 
 
-def test_a_basket_is_a_user_with_that_history(rec, method):
-    before, found = rec._engine.relations(), rec.recommend(basket=["i05", "i17"])
+def test_a_basket_is_a_user_with_that_history(fitted, method):
+    before, found = fitted._engine.relations(), fitted.recommend(basket=["i05", "i17"])
     history = pd.DataFrame(
         {"user": "z", "item": ["i05", "i17"], "time": [START, START + pd.Timedelta(hours=1)]}
     )
-    rec.load(history.assign(rating=5)) if method in ("blend", "ebcr") else rec.load_events(history)
-    assert_same([row[1:] for row in found], [row[1:] for row in rec.recommend("z")])
-    assert len(found) == 10 and rec._engine.relations() == before
+    fitted.load(history.assign(rating=5)) if method in ("blend", "ebcr") else fitted.load_events(history)
+    assert_same([row[1:] for row in found], [row[1:] for row in fitted.recommend("z")])
+    assert len(found) == 10 and fitted._engine.relations() == before
 
 
-def test_an_audience_is_a_sort_of_every_users_score(rec, method):
+def test_an_audience_is_a_sort_of_every_users_score(fitted, method):
     table, number = ("ratings", "rating") if method in ("blend", "ebcr") else ("events", "quantity")
-    rec.sql(
+    fitted.sql(
         f"insert into rec.{table} (user_id, item_id, {number}) values ('u01', 'i07', 5), ('new', 'i06', 5)"
     )
     every = "select user_id, score, reason from rec.recommendations where item_id = 'i08'"
     every += " order by round(score, 11) desc, user_id"
-    assert_same([row[1:4] for row in rec.audience("i08", n=30)], tuples(rec, every)[:30])
+    assert_same([row[1:4] for row in fitted.audience("i08", n=30)], tuples(fitted, every)[:30])
 
 
-def test_a_segment_comes_from_a_table_or_a_file(rec, method):
+def test_a_segment_comes_from_a_table_or_a_file(fitted, method):
     Path("vip.csv").write_text("Customer ID\nu07\nnobody\nu03\nu07\n")
-    rec.sql("create table vip as from 'vip.csv'")
+    fitted.sql("create table vip as from 'vip.csv'")
     for source in ("vip.csv", "vip"):
-        assert_same(rec.recommend(users=source, n=2), rec.recommend("u07", "nobody", "u03", n=2))
+        assert_same(fitted.recommend(users=source, n=2), fitted.recommend("u07", "nobody", "u03", n=2))
 
 
 def test_no_reason_cites_a_disliked_item(rec):
@@ -187,7 +202,8 @@ def test_a_view_is_never_called_a_purchase_and_a_basket_counts_as_had(rec):
         ORDERS.assign(kind=["view", "purchase"] * (len(ORDERS) // 2) + ["view"] * (len(ORDERS) % 2)),
         goal="purchase",
     )
-    assert not [row for row in rec.recommend(all=True) if "bought" in row.reason]
+    bought = tuples(rec, "select user_id, item_id from rec.events where kind = 'purchase'")
+    assert {row[::8] for row in rec.recommend(all=True) if "bought" in row.reason} <= set(bought)
     assert not {"i01", "i02"} & {
         row.item_id for row in rec.recommend(basket=["i01", "i02"], offer="new", n=99)
     }

@@ -8,7 +8,18 @@ import sqlrec
 from tests.commands.test_export import run_script
 from tests.events import shop
 from tests.events.shop import ITEMS, START, orders, stocked
-from tests.helpers import assert_close, assert_same, frame, frame_of, parameters, random_matrix, rows, tuples
+from tests.helpers import (
+    also_on_spark,
+    assert_close,
+    assert_same,
+    frame,
+    frame_of,
+    listed,
+    parameters,
+    random_matrix,
+    rows,
+    tuples,
+)
 
 ORDERS = orders()
 LISTS = "select * from rec.{} where rank <= 10 order by user_id, rank"
@@ -16,10 +27,6 @@ LISTS = "select * from rec.{} where rank <= 10 order by user_id, rank"
 
 def events(*lines):
     return pd.DataFrame(lines, columns=["user", "item", "time", "quantity"][: len(lines[0])])
-
-
-def listed(rec, *users, **options):
-    return [row.item_id for row in rec.recommend(*users, **options)]
 
 
 @pytest.mark.parametrize("offer", ["any", "new"])
@@ -45,6 +52,7 @@ def test_scores_and_reasons_follow_the_recipe(rec, offer):
     )
 
 
+@also_on_spark
 def test_every_engine_gives_the_same_lists_and_keeps_them_live(anywhere, rec, as_shipped):
     for each in (anywhere, rec):
         assert stocked(each)[1:3] == ("next", "next")
@@ -122,7 +130,7 @@ def test_a_return_is_no_interest_and_is_never_cited(rec):
     )
     stocked(rec, pd.concat([ORDERS, lines], ignore_index=True), offer="new")
     found = rec.recommend("z", n=99)
-    assert {"i01", "i09"} & {row.item_id for row in found} == {"i01"}
+    assert {"i01", "i09"} & {row.item_id for row in found} == set()
     assert {row.via_item_id for row in found} == {None}
     assert {row.via_item_id for row in rec.explain("z", "i10", ranking=True)} == {"i09", None}
 

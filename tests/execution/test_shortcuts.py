@@ -28,8 +28,7 @@ def statements(monkeypatch):
     return seen
 
 
-@pytest.mark.parametrize("form", FORMS, ids=lambda form: form.name)
-def test_every_engine_specific_form_equals_the_plain_one(rec, monkeypatch, statements, form):
+def test_every_engine_specific_form_equals_the_plain_one(rec, monkeypatch, statements):
     def answers():
         for method in ("blend --user-neighbours 3", "ebcr --k 3", "ebcr --k 3 --orientation item"):
             rec.fit(method)
@@ -49,15 +48,17 @@ def test_every_engine_specific_form_equals_the_plain_one(rec, monkeypatch, state
         rec.fit("next")
         yield from (row.score for row in rec.recommend(all=True, n=3))
 
-    assert form.engine == "duckdb", "Give this test the form's engine."
     loaded(rec, 12, users=20, items=14)
     monkeypatch.setattr(DuckEngine, "block_rows", lambda *_: 200)
-    faster = list(answers())
-    assert any(form.comment in sql for sql in statements), "No method here uses this form."
-    switch_off(monkeypatch, form)
-    statements.clear()
-    assert_close(list(answers()), faster)
-    assert not any(form.comment in sql for sql in statements)
+    faster, with_forms = list(answers()), list(statements)
+    for form in FORMS:
+        assert form.engine == "duckdb", f"Give this test the engine of {form.name}."
+        assert any(form.comment in sql for sql in with_forms), f"No method here uses {form.name}."
+        with monkeypatch.context() as patch:
+            switch_off(patch, form)
+            statements.clear()
+            assert list(answers()) == pytest.approx(faster, rel=0, abs=1e-9), form.name
+        assert not any(form.comment in sql for sql in statements), form.name
 
 
 @pytest.mark.parametrize(

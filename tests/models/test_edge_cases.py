@@ -12,6 +12,7 @@ from tests.helpers import (
     every_method,
     frame,
     frame_of,
+    grid,
     matrix_of,
     predicted,
     random_matrix,
@@ -146,7 +147,7 @@ def test_pair_work_past_the_limit_is_refused_with_a_remedy(rec):
 
 
 @every_method
-@pytest.mark.parametrize("seed", range(3))
+@grid("seed", range(3), quick=[0])
 def test_properties_on_random_ratings(rec, method, seed):
     draw = np.random.default_rng(seed)
     ratings = frame_of(

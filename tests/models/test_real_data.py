@@ -1,12 +1,13 @@
 """The published and reference figures, on the public data sets."""
 
+from itertools import islice
 from statistics import fmean
 
 import pytest
 
 import sqlrec
 from benchmarks.data import ebcr_folds, ratings_of
-from tests.helpers import assert_same, parameters, real, rows, tuples
+from tests.helpers import EXHAUSTIVE, ON_SPARK, assert_same, grid, parameters, real, rows, tuples
 
 AUTHORS = {"k": 40, "unknown_ids": "mean"}
 
@@ -23,8 +24,9 @@ def movielens(rec):
     return rec
 
 
-def on_the_ebcr_folds(rec, method, **options):
-    return [rec.evaluate(method, test=test, **options)[0] for _, test in ebcr_folds(ratings_of("ml-100k"))]
+def on_the_ebcr_folds(rec, method, count=5, **options):
+    folds = islice(ebcr_folds(ratings_of("ml-100k")), count)
+    return [rec.evaluate(method, test=test, **options)[0] for _, test in folds]
 
 
 @pytest.mark.parametrize(
@@ -62,10 +64,12 @@ def test_every_items_file_loads(rec, file, encoding, count, item, title):
     [
         ("baseline", {}, 0.7484, 0.944, 0.0005),
         ("ebcr", AUTHORS, 0.7353, 0.9420, 0.0005),
-        ("ebcr", AUTHORS | {"similarity": "msd"}, 0.7360, 0.9409, 0.0005),
-        ("ebcr", AUTHORS | {"similarity": "norm-pearson"}, 0.7373, 0.9440, 0.0005),
-        ("ebcr", AUTHORS | {"adjust": "laplace"}, 0.7370, 0.9438, 0.0005),
-        ("unified", {}, 0.7294, 0.9306, 0.001),
+        pytest.param("ebcr", AUTHORS | {"similarity": "msd"}, 0.7360, 0.9409, 0.0005, marks=EXHAUSTIVE),
+        pytest.param(
+            "ebcr", AUTHORS | {"similarity": "norm-pearson"}, 0.7373, 0.9440, 0.0005, marks=EXHAUSTIVE
+        ),
+        pytest.param("ebcr", AUTHORS | {"adjust": "laplace"}, 0.7370, 0.9438, 0.0005, marks=EXHAUSTIVE),
+        pytest.param("unified", {}, 0.7294, 0.9306, 0.001, marks=EXHAUSTIVE),
     ],
 )
 def test_the_papers_errors(movielens, method, options, mae, rmse, within):
@@ -74,18 +78,21 @@ def test_the_papers_errors(movielens, method, options, mae, rmse, within):
     assert fmean(fold.rmse for fold in folds) == pytest.approx(rmse, abs=within)
 
 
+@EXHAUSTIVE
 def test_the_baseline_serves_unknown_items_better_than_the_authors_mean(movielens):
     folds = on_the_ebcr_folds(movielens, "ebcr", k=40, n=0)
     assert fmean(fold.mae for fold in folds) == pytest.approx(0.7342, abs=0.0001)
 
 
+@EXHAUSTIVE
 def test_ems_bandwidths(movielens):
     fitted = movielens.fit("unified")[0]
     assert (fitted.user_bandwidth2, fitted.item_bandwidth2) == pytest.approx((1.091, 1.115), abs=0.005)
 
 
-def test_the_default_is_accurate_ranks_well_and_is_calibrated(movielens):
-    folds = on_the_ebcr_folds(movielens, "blend")
+@grid("count", [1, 5], quick=[1])
+def test_the_default_is_accurate_ranks_well_and_is_calibrated(movielens, count):
+    folds = on_the_ebcr_folds(movielens, "blend", count)
     assert fmean(fold.rmse for fold in folds) <= 0.888
     assert folds[0].ndcg >= 0.36
     assert folds[0].popular_ndcg == pytest.approx(0.185, abs=0.001)
@@ -93,6 +100,7 @@ def test_the_default_is_accurate_ranks_well_and_is_calibrated(movielens):
 
 
 @pytest.mark.parametrize(("method", "rmse"), [("svd", 0.910), ("svd++", 0.905)])
+@EXHAUSTIVE
 def test_factorisations_on_the_first_fold(movielens, method, rmse):
     _, test = next(ebcr_folds(ratings_of("ml-100k")))
     assert movielens.evaluate(method, test=test, n=0)[0].rmse <= rmse
@@ -113,9 +121,8 @@ def test_user_neighbours_on_jester_are_refused_with_a_remedy(rec):
         rec.fit("ebcr")
 
 
-@pytest.mark.parametrize(
-    "engine", ["postgres", pytest.param("spark", marks=pytest.mark.xdist_group("spark"))], indirect=True
-)
+@EXHAUSTIVE
+@pytest.mark.parametrize("engine", ["postgres", pytest.param("spark", marks=ON_SPARK)], indirect=True)
 def test_ebcr_agrees_with_duckdb(anywhere, movielens, as_shipped):
     anywhere.load(real("ml-100k/u.data"))
     for each in (anywhere, movielens):

@@ -12,9 +12,9 @@ import sqlrec
 from sqlrec.cli import main
 from sqlrec.models import METHODS
 from sqlrec.storage.public import DATA, MODEL
-from tests.helpers import ROOT, real
+from tests.helpers import ROOT, grid, real
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def page(name):
@@ -34,14 +34,17 @@ def shell(script):
     return run.stdout
 
 
-def test_the_readmes_examples_give_the_results_that_they_show():
-    Path("ml-latest-small").symlink_to(real("ml-latest-small"))
-    shell(blocks("docs/shop.md", "sh")[0])
+@grid("data", ["orders", "ratings"], quick=["orders"])
+def test_the_readmes_examples_give_the_results_that_they_show(data):
     examples = [block for block in blocks("README.md", "sh") if block.startswith("sqlrec")]
-    assert len(examples) == 2
-    for example, shown in zip(examples, blocks("README.md", "text"), strict=True):
-        Path("sqlrec.duckdb").unlink(missing_ok=True)
-        assert shell(example).endswith(shown)
+    example, shown = dict(
+        zip(("orders", "ratings"), zip(examples, blocks("README.md", "text"), strict=True), strict=True)
+    )[data]
+    if data == "orders":
+        shell(blocks("docs/shop.md", "sh")[0])
+    else:
+        Path("ml-latest-small").symlink_to(real("ml-latest-small"))
+    assert shell(example).endswith(shown)
 
 
 def test_the_tutorial_runs():

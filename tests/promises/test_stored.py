@@ -7,15 +7,16 @@ from pathlib import Path
 import pytest
 
 import sqlrec
-from sqlrec.storage.migrate import migration_files
-from tests.helpers import assert_same, frame, tuples
+from tests.helpers import assert_same, frame, grid, tuples
 from tests.stored.make import HERE, answers
 
+RELEASED_FORMATS = [1, 2]
 LIKED = "select item_id from rec.ratings where user_id = 'u003' and rating >= 4"
 
 
-@pytest.mark.parametrize("version", list(migration_files()))
-def test_a_stored_database_answers_as_it_did_and_carries_on(version):
+@pytest.mark.parametrize("version", RELEASED_FORMATS)
+@grid("every_schema_carries_on", [False, True], quick=[False])
+def test_a_stored_database_answers_as_it_did_and_carries_on(version, every_schema_carries_on):
     Path("old.duckdb").write_bytes(lzma.decompress((HERE / f"format-{version}.duckdb.xz").read_bytes()))
     expected = json.loads((HERE / f"format-{version}.json").read_text())
     for schema, then in expected.items():
@@ -33,7 +34,7 @@ def test_a_stored_database_answers_as_it_did_and_carries_on(version):
 
     with sqlrec.connect("old.duckdb", next(iter(expected))) as rec:
         rec.load(frame(("newcomer", "i001", 5), ("newcomer", "i002", 1)))
-    for schema in expected:
+    for schema in list(expected)[:: 1 if every_schema_carries_on else 7]:
         with sqlrec.connect("old.duckdb", schema) as rec:
             assert rec.refresh()[0].refreshed_users == 1
             assert rec.fit()[0].users == 41

@@ -1,6 +1,6 @@
 """What 638bf3d's commands, Python API and relations give for ratings and for events, loaded and linked.
 
-Run with that release first on the path, it writes the record that `test_released.py` holds later ones to:
+Run with that release first on the path, it writes the record that `test_638bf3d.py` holds later ones to:
     PYTHONPATH=RELEASE:. python -P tests/stored/release_638bf3d.py
 """
 

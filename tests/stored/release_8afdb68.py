@@ -1,6 +1,6 @@
 """What a release's commands, Python API and relations give on a small fixture, under every method.
 
-Run with that release first on the path, it writes the record that `test_released.py` holds later ones to:
+Run with that release first on the path, it writes the record that `test_8afdb68.py` holds later ones to:
     PYTHONPATH=RELEASE:. python -P tests/stored/release_8afdb68.py
 """
 

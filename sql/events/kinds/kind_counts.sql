@@ -1,6 +1,6 @@
--- One row per kind and meaning: its events, returned quantities aside. There are at most a thousand.
-select coalesce(kind, '') as kind, meaning, weight, is_goal, count_if(coalesce(quantity, 1) > 0) as events
-from weighed_events
+-- One row per kind and meaning, for the thousand with most events.
+select coalesce(kind, '') as kind, meaning, weight, is_goal, cast(sum(events) as bigint) as events
+from weighed(unweighed => kind_samples)
 group by coalesce(kind, ''), meaning, weight, is_goal
-order by count(*) desc, 1, 2
+order by sum(events) desc, 1, 2
 limit 1000

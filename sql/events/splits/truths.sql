@@ -7,12 +7,11 @@ with counted as (
         part,
         case
             when quantity <= 0 then quantity
-            when kinds.weight < 0 and kinds.meaning = 'return' then -coalesce(quantity, 1)
-            when kinds.weight > 0 and kinds.is_goal = 1 then coalesce(quantity, 1)
+            when weight < 0 and meaning = 'return' then -coalesce(quantity, 1)
+            when weight > 0 and is_goal = 1 then coalesce(quantity, 1)
             else 0
         end as taken
-    from event_split
-    join event_kinds as kinds on kinds.kind = coalesce(event_split.kind, '')
+    from weighed(unweighed => event_split)
     where user_id is not null
 )
 

@@ -2,13 +2,11 @@
 
 import json
 import lzma
-import subprocess
-from pathlib import Path
 
 import pytest
 
 import sqlrec
-from tests import servers
+from tests.promises.restoring import on_both_engines, restored
 from tests.stored import release_8afdb68 as release
 
 RECORD = json.loads(lzma.decompress(release.RECORD.read_bytes()))
@@ -49,23 +47,11 @@ def test_a_program_gives_what_it_gave(name):
         assert_as_released(release.carried_on(rec, release.FITS[name]), name)
 
 
-@pytest.fixture(scope="session")
-def stored_postgres(postgres_url):
-    psql = [servers.postgres_programs() / "psql", "-Xq", "-v", "ON_ERROR_STOP=1"]
-    subprocess.run([*psql, "-c", "create database released", postgres_url], check=True)
-    url = postgres_url.removesuffix("postgres") + "released"
-    subprocess.run([*psql, url], input=lzma.decompress(release.POSTGRES_DUMP.read_bytes()), check=True)
-    return url
-
-
-@every_fit
-@pytest.mark.parametrize("engine", ["duckdb", "postgres"])
+@on_both_engines(release, quick_on_postgres=["blend"])
 def test_a_stored_schema_answers_refreshes_and_refits(request, engine, name):
+    db = restored(release, engine, request)
     if engine == "duckdb":
-        Path(db := "old.duckdb").write_bytes(lzma.decompress(release.DUCKDB_FILE.read_bytes()))
         assert_as_released(release.commands(db, name), name)
-    else:
-        db = request.getfixturevalue("stored_postgres")
     with sqlrec.connect(db, name, read_only=True) as rec:
         assert_as_released(release.calls(rec), name)
     with sqlrec.connect(db, name) as rec:

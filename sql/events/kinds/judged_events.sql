@@ -1,0 +1,37 @@
+-- One row per event, with its user's verdict on its item. They have refused it if they returned all that they took,
+-- or if an event of negative weight is their last word. No reason cites what was returned at all, or rated low.
+-- A view neither makes up for a return, nor takes back a dislike unless views are what is foreseen.
+with ordered as (
+    select
+        *,
+        -- Of events at one time, a removal comes after all but a purchase, and a dislike or a return last.
+        coalesce(epoch_of(occurred_at), -1e10) + 1e-5 * case
+            when weight < 0 and meaning = 'removal' then 1
+            when weight < 0 then 3
+            when meaning = 'purchase' then 2
+            else 0
+        end as turn,
+        weight > 0 and coalesce(quantity, 1) > 0 and coalesce(rating >= $liked_rating, true) as is_for
+    from weighed(unweighed => all_events)
+),
+
+netted as (
+    select
+        user_id, item_id, occurred_at, kind, quantity, basket_id, rating, meaning, weight, is_goal,
+        min(coalesce(quantity, 1)) over pair < 0 as has_return,
+        sum(case
+            when quantity < 0 then quantity
+            when is_for and (meaning in ('purchase', 'unnamed') or (meaning = 'other' and is_goal = 1)) then coalesce(quantity, 1)
+            else 0
+        end) over pair as kept,
+        max(case when weight < 0 then turn else -1e11 end) over pair as last_against,
+        max(case when is_for and (is_goal = 1 or meaning <> 'view') then turn else -1e11 end) over pair as last_for,
+        min(case when quantity <= 0 or rating < $liked_rating then 0 else 1 end) over pair as is_citable
+    from ordered
+    window pair as (partition by user_id, item_id)
+)
+
+select
+    user_id, item_id, occurred_at, kind, quantity, basket_id, rating, meaning, weight, is_goal, is_citable,
+    case when user_id is not null and ((has_return and kept < 1e-9) or last_against > last_for) then 1 else 0 end as is_refused
+from netted
