@@ -107,15 +107,17 @@ def test_a_package_of_events_gives_the_commands_lists_and_follows_the_data(proje
 @pytest.mark.parametrize(
     ("project", "method", "materialized", "variable"),
     [
-        ("duckdb", "next", "ephemeral", "{{ source('raw', 'events') }}"),
+        ("duckdb", "next", "table", "{{ source('raw', 'events') }}"),
         ("postgres", "popular", "view", "tidy_events"),
         pytest.param("postgres", "next", "table", "source('raw', 'events')", marks=EXHAUSTIVE),
+        pytest.param("postgres", "popular", "incremental", "ref('tidy_events')", marks=EXHAUSTIVE),
         pytest.param("duckdb", "popular", "incremental", "raw.events", marks=EXHAUSTIVE),
+        pytest.param("duckdb", "next", "view", "{{ ref('tidy_events') }}", marks=EXHAUSTIVE),
     ],
     indirect=["project"],
 )
 def test_a_projects_own_ways_change_no_list_and_cost_it_no_table(
-    project, rec, method, materialized, variable
+    request, project, rec, method, materialized, variable
 ):
     """It ignores custom schemas, keeps raw tables by our names, and materialises everything its own way."""
     events = orders().set_axis(["user_id", "item_id", "occurred_at", "basket_id"], axis=1)
@@ -160,6 +162,7 @@ def test_a_projects_own_ways_change_no_list_and_cost_it_no_table(
         )
     project.settings["models"] = {
         "+materialized": materialized,
+        "+persist_docs": {"relation": True},
         "shop": {"mailing": {"+materialized": "table"}},
     }
     project.variables = {
@@ -168,6 +171,8 @@ def test_a_projects_own_ways_change_no_list_and_cost_it_no_table(
         "sqlrec_exclude": ["banned", "sent"],
     }
     project.build()
+    if request.node.get_closest_marker("exhaustive"):  # The second night finds the first one's relations.
+        project.dbt("build", "--fail-fast")
 
     assert_same(project.lists(), lists_of(rec))
     for name, rows in {"events": events, "items": items, "model": items}.items():

@@ -5,7 +5,7 @@ import io
 import json
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from string import Template
@@ -18,7 +18,7 @@ from sqlrec.models.model import scope_of
 from sqlrec.storage import fits
 from sqlrec.storage.dbt.inputs import input_models, variables_of
 from sqlrec.storage.dbt.jinja import DBT, as_template, jinja, quoted, ref, spelling_macros, unmarked
-from sqlrec.storage.dbt.recording import EASE_SEED, Recorded, Recording
+from sqlrec.storage.dbt.recording import EASE_SEED, Blocks, Recording
 from sqlrec.storage.ids import id_types
 from sqlrec.storage.public import DATA, MODEL, public_select
 from sqlrec.storage.source import count_rows
@@ -55,9 +55,7 @@ def package_for(model: fits.StoredModel) -> dict[str, str]:
         for path in sorted(_TEMPLATE.rglob("*.*"))
     }
     files["macros/spellings.sql"] = spelling_macros(all(map(types.is_text, id_types(model.engine).values())))
-    files |= {
-        f"models/inputs/{name}.sql": _file(select, "view") for name, select in input_models(model, logs)
-    }
+    files |= {f"models/inputs/{name}.sql": _view(select) for name, select in input_models(model, logs)}
     files |= _models(model)
     files["models/schema.yml"] = _described(files)
     if "ease_weights" in model.tables:
@@ -93,7 +91,9 @@ def _models(model: fits.StoredModel) -> dict[str, str]:
     fits.record_estimates(build)
 
     files = {
-        f"models/{'fitted' if each.is_stored else 'steps'}/{name}.sql": _table(each)
+        f"models/{'fitted' if each.is_stored else 'steps'}/{name}.sql": _table(
+            each.select, each.indexes, each.blocks
+        )
         for name, each in build.recorder.models.items()
     }
     values = {**build.scope.values, "in_view": True}
@@ -101,26 +101,27 @@ def _models(model: fits.StoredModel) -> dict[str, str]:
     views["current_ratings"] = public_select("current_ratings", Scope(DBT, data))
     comments = {name: f"-- {relation.comment}.\n" for name, relation in (DATA | MODEL).items()}
     return files | {
-        f"models/{name}.sql": _file(
-            comments[name] + view, "table" if name == "top_recommendations" else "view"
-        )
+        f"models/{name}.sql": (_table if name == "top_recommendations" else _view)(comments[name] + view)
         for name, view in views.items()
     }
 
 
-def _table(model: Recorded) -> str:
-    settings = []
-    if model.indexes:
-        settings.append(f"indexes=sqlrec.indexes_on({list(model.indexes)})")
-    if model.blocks:
-        hook = f"{{{{ sqlrec.later_blocks({model.blocks.size}, {unmarked(model.blocks.counted)}) }}}}"
-        settings.append(f"post_hook={quoted(hook)}")
-    return _file(model.select, "table", *settings)
+def _table(select: str, indexes: Sequence[str] = (), blocks: Blocks | None = None) -> str:
+    arguments = [str(list(indexes)), *([str(blocks.size), unmarked(blocks.counted)] if blocks else [])]
+    before, after = "{{ sqlrec.before_table() }}", f"{{{{ sqlrec.finish_table({', '.join(arguments)}) }}}}"
+    settings = (
+        f"indexes=sqlrec.indexes_on({list(indexes)}), pre_hook={quoted(before)}, post_hook={quoted(after)}"
+    )
+    return _file(select, "table", settings)
 
 
-def _file(select: str, kind: str, *settings: str) -> str:
-    configuration = jinja(f"config({', '.join([f'materialized={kind!r}', *settings])})")
-    return as_template(f"{configuration}\n\n{select}\n")
+def _view(select: str) -> str:
+    return _file(select, "view", "post_hook={'sql': '{{ sqlrec.finish_view() }}', 'transaction': false}")
+
+
+def _file(select: str, kind: str, settings: str) -> str:
+    opening, ending = jinja(f"config(materialized='{kind}', {settings})"), jinja(f"sqlrec.only_as('{kind}')")
+    return as_template(f"{opening}\n\n{select}\n{ending}\n")
 
 
 def _described(files: Mapping[str, str]) -> str:

@@ -64,7 +64,7 @@ select
     {%- for side in ('user', 'item') %}
     case
         when cast(pg_typeof({{ side }}_id) as text) in ('double', 'double precision', 'float', 'real')
-            then cast(cast(cast(cast({{ side }}_id as text) as double precision) as bigint) as text)
+            then regexp_replace(cast({{ side }}_id as text), '[.]0$', '')
         else cast({{ side }}_id as text)
     end as {{ side }}_text{{ ',' if loop.first }}
     {%- endfor %}

@@ -3,25 +3,24 @@
     1 and {{ size }} /* the first block; a hook adds the rest */
 {%- endmacro %}
 
-{# Runs that SELECT again for each later block. The last has no upper end. #}
-{% macro later_blocks(size, counted) %}
-    {% if execute %}
+{# Runs that SELECT again for each later block, if it has a `size`. The last block has no upper end. #}
+{% macro finish_table(indexes, size=none, counted=none) %}
+    {% if sqlrec.is_overridden('table') %}
+        {% do sqlrec.remake_as('table', indexes) %}
+    {% endif %}
+    {% if execute and size %}
         {% set keys = run_query("select count(*) from " ~ counted)[0][0] | int %}
         {% for first in range(size + 1, [keys, size + 1] | max + 1, size) %}
             {% set block = first ~ " and " ~ (2147483647 if loop.last else first + size - 1) %}
-            {% do run_query("insert into " ~ this ~ "\n" ~ model.compiled_code | replace(sqlrec.first_block(size), block)) %}
+            {% do run_query("insert into " ~ this ~ "\n" ~ sqlrec.whole_query() | replace(sqlrec.first_block(size), block)) %}
         {% endfor %}
     {% endif %}
-    {{ sqlrec.after_table() }}
+    {% if target.type == 'postgres' %} analyze {{ this }} {% endif %}
 {% endmacro %}
 
 {# Compiling these long plans takes PostgreSQL longer than running them. #}
 {% macro before_table() %}
     {% if target.type == 'postgres' %} set local jit = off; set local work_mem = '256MB' {% endif %}
-{% endmacro %}
-
-{% macro after_table() %}
-    {% if target.type == 'postgres' %} analyze {{ this }} {% endif %}
 {% endmacro %}
 
 {# DuckDB relies on the sort order instead. #}
