@@ -21,6 +21,8 @@ from sqlrec.storage.ids import among, spelling_hint
 from sqlrec.storage.summary import change_counts
 
 GROUPS = ("average", "least-misery")
+# A rule, or several that all hold.
+Texts = str | Sequence[str] | None
 
 
 class Asking(Commands):
@@ -55,7 +57,7 @@ class Asking(Commands):
         *user_ids: Any,
         n: int = 10,
         all: bool = False,
-        where: str | None = None,
+        where: Texts = None,
         include_rated: bool = False,
         group: str | None = None,
         into: str | None = None,
@@ -65,7 +67,7 @@ class Asking(Commands):
         offer: str | None = None,
         at_most: int | None = None,
         per: str | None = None,
-        boost: str | None = None,
+        boost: Texts = None,
         exclude: Any = None,
         to_url: str | None = None,
     ) -> Result:
@@ -78,9 +80,8 @@ class Asking(Commands):
             raise SettingsError(
                 "Name one or more users, or else pass --all, --users or --basket. --group needs users."
             )
-        rules = Ranking(
-            offer="any" if include_rated else offer, where=where, at_most=at_most, per=per, boost=boost
-        )
+        given = {"where": where, "at_most": at_most, "per": per, "boost": boost}
+        rules = Ranking.taken_from(given | {"offer": "any" if include_rated else offer})
 
         def question(model: Model) -> str:
             if all or items:
@@ -113,14 +114,16 @@ class Asking(Commands):
 
         return self._answer(question, (), into, replace, to_url)
 
-    def together(self, item: Any, *, n: int = 10, where: str | None = None) -> Result:
+    def together(self, item: Any, *, n: int = 10, where: Texts = None) -> Result:
         """The items that most tellingly share a basket with this one, counted from the data as it is now."""
         first = f"where rank <= {COUNT.check('n', n)} order by rank"
 
         def question(model: Model) -> str:
             engine, named = self._engine, among(self._engine, "item", [item])
             scope = (
-                listing.under_rules(model, Ranking(where=where)).scope().with_values(stores_companions=False)
+                listing.under_rules(model, Ranking.taken_from({"where": where}))
+                .scope()
+                .with_values(stores_companions=False)
             )
             for name in ("basket_items", "basket_totals"):
                 scope = scope.bind(**{name: engine.prepared(scope.select(name))})
@@ -132,12 +135,12 @@ class Asking(Commands):
 
         return self._answer(question, minds_changes=False)
 
-    def trending(self, *, n: int = 10, where: str | None = None) -> Result:
+    def trending(self, *, n: int = 10, where: Texts = None) -> Result:
         """The items with most events just now."""
         first = f"where rank <= {COUNT.check('n', n)} order by rank"
 
         def question(model: Model) -> str:
-            scope = listing.under_rules(model, Ranking(where=where)).scope()
+            scope = listing.under_rules(model, Ranking.taken_from({"where": where})).scope()
             if not self._engine.fetch(
                 f"select 1 from {scope.read('all_events')} where occurred_at is not null limit 1"
             ):
@@ -172,12 +175,12 @@ class Asking(Commands):
 
         return self._answer(question, [user])
 
-    def similar(self, item: Any, *, n: int = 10, where: str | None = None) -> Result:
+    def similar(self, item: Any, *, n: int = 10, where: Texts = None) -> Result:
         """An item's nearest items."""
         n = COUNT.check("n", n)
 
         def question(model: Model) -> str:
-            model = listing.under_rules(model, Ranking(where=where))
+            model = listing.under_rules(model, Ranking.taken_from({"where": where}))
             scope = model.scope().with_values(n=n)
             if (
                 scope.values["has_item_rules"]

@@ -82,8 +82,7 @@ def cuts_of(engine: Engine, events: str, method: Method, plan: Plan) -> Iterator
         raise SettingsError("--windows are a --horizon apart, so give one, such as --horizon 30d.")
     [totals] = engine.fetch(scope.select("event_totals"))
     if plan.after is None and (plan.last or not horizon):
-        is_timed = bool(totals.returning_users or totals.timed_events)
-        yield _cut(engine, scope.with_values(split="last" if is_timed else "random"))
+        yield _cut(engine, scope.with_values(split="last" if totals.latest else "random"))
         return
     first = plan.cut_seconds() if plan.after is not None else totals.latest + 1 - windows * (horizon or 0)
     for start in (first + window * (horizon or 0) for window in range(windows)):

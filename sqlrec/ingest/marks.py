@@ -23,10 +23,12 @@ _DESCRIPTIONS = set(
     "total count balance points segment tier rank note notes comment comments".split()
 )
 _PLACES = set(
-    "store shop till register terminal pos lane branch outlet site location warehouse channel source "
+    "store shop till register terminal pos lane branch outlet site location channel source "
     "platform device session cashier filiale kasse magasin tienda".split()
 )
 _IDS = set("id uuid guid no nr number ref reference".split())
+_LINE_IDS = _IDS | {"line", "event", "order"}
+_MOST_COLUMNS = 100
 # 2.50 in a CSV file is 2.5 in a workbook, and 2,5 in a German one.
 _CANONICAL = (
     r"regexp_replace(replace(lower(trim(coalesce({}, ''))), ',', '.'), '\.0*$|(\.\d*[1-9])0+$', '\1')"
@@ -50,12 +52,16 @@ class Marks:
 def marks_of(sheet: Sheet, layout: Layout) -> Marks:
     header = layout.header or [f"column {place}" for place in range(layout.width)]
     narrow, wide = {}, {}
-    for place, name in enumerate(header):
+    for place, name in enumerate(header[:_MOST_COLUMNS]):
         words = set(words_of(name))
         is_read = place in (*layout.places.values(), layout.clock)
         if is_read or not words or words & _BOOKKEEPING or _is_stamp(sheet, layout, place):
             continue
-        if words & _PLACES or (words & _IDS and not words & _DESCRIPTIONS):
+        # An order's other numbers, such as its invoice's, may be filled in later.
+        is_id = (
+            words <= _LINE_IDS if "basket" in layout.places else words & _IDS and not words & _DESCRIPTIONS
+        )
+        if words & _PLACES or is_id:
             narrow[plain(name)] = wide[plain(name)] = place
         elif not words & _DESCRIPTIONS:
             wide[plain(name)] = place

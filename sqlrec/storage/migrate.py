@@ -73,14 +73,16 @@ def migrate(engine: Engine, upgrade: Callable[[Engine], None] | None = None) -> 
         for text in pending.values():
             for statement in _statements(engine, text):
                 engine.execute(statement)
+        origin = read_origin(engine)
         if version < _EVENTS_CAME_IN:
-            write_origin(engine, replace(read_origin(engine), has_events_table="events" not in present))
-        _extend_events(engine)
-        data = _data_names(engine)
+            origin = replace(origin, has_events_table="events" not in present)
         for name, kind in engine.relations().items():
-            is_ours = name in data or name.startswith("sqlrec_")
+            is_ours = name in (*origin.logs(), "items") or name.startswith("sqlrec_")
             if kind == "table" and is_ours and (version < _EVENTS_CAME_IN or name not in present):
                 engine.allow_replication(engine.qualified(name))
+        write_origin(engine, origin)
+        if origin.has_events_table:
+            _extend_events(engine)
         if version < _EVENTS_CAME_IN:
             describe_data(engine)
         _record(engine, earlier if version else pending)
@@ -100,7 +102,7 @@ def _record(engine: Engine, versions: Iterable[int]) -> None:
 def _extend_events(engine: Engine) -> None:
     """A migration cannot name `events`, which may be a link, or a table of the user's own."""
     table = engine.qualified("events")
-    if read_origin(engine).has_events_table and engine.relations().get("events") == "table":
+    if engine.relations().get("events") == "table":
         present = engine.columns(table)
         for name, (kind, _) in DATA["events"].columns.items():
             if kind and name not in present:

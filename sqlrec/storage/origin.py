@@ -49,7 +49,12 @@ class Origin:
 
     def label(self, name: str = "ratings") -> str:
         table = ".".join((self.tables or {})[name])
-        return f"{table} in {self.urls[name].partition('?')[0]}" if name in self.urls else table
+        if name not in self.urls:
+            return table
+        from sqlrec.remote import secrets
+
+        # A schema that is not migrated yet may hold more of the URL than may be shown.
+        return f"{table} in {secrets.public(secrets.parsed(self.urls[name], '--from'))}"
 
 
 def copy_name(name: str) -> str:

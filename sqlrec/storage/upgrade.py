@@ -14,7 +14,7 @@ from sqlrec.models.events import reason_steps
 from sqlrec.models.rankers import RANKERS
 from sqlrec.storage import elsewhere, fits
 from sqlrec.storage.linking import renew_view
-from sqlrec.storage.migrate import describe_data
+from sqlrec.storage.migrate import FORGOTTEN, describe_data
 from sqlrec.storage.origin import copy_name, read_origin, write_origin
 from sqlrec.storage.source import match_ids
 
@@ -23,6 +23,7 @@ def upgrade(engine: Engine) -> None:
     """If a linked table is gone, what needs it is left for `link` to do."""
     with suppress(DatabaseError), engine.transaction():
         match_ids(engine, "ratings")
+    engine.copy_grants(engine.qualified("sqlrec_source"), [engine.qualified(FORGOTTEN)])
     _guard_links(engine)
     if (fit_id := fits.live_fit_id(engine)) is not None:
         _extend_lists(engine, fit_id)

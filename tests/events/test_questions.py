@@ -203,7 +203,9 @@ def test_a_view_is_never_called_a_purchase_and_a_basket_counts_as_had(rec):
         goal="purchase",
     )
     bought = tuples(rec, "select user_id, item_id from rec.events where kind = 'purchase'")
-    assert {row[::8] for row in rec.recommend(all=True) if "bought" in row.reason} <= set(bought)
+    assert {
+        (row.user_id, row.via_item_id) for row in rec.recommend(all=True) if "bought" in row.reason
+    } <= set(bought)
     assert not {"i01", "i02"} & {
         row.item_id for row in rec.recommend(basket=["i01", "i02"], offer="new", n=99)
     }

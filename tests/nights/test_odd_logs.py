@@ -36,6 +36,14 @@ def test_the_next_morning_and_a_shop_that_opens_again_do(rec, days):
     assert parameters(rec)["latest"] == (END + pd.Timedelta(days=days[0])).timestamp()
 
 
+def test_nor_do_they_give_times_to_a_log_that_has_none(rec):
+    stocked(rec, ORDERS[["user", "item"]], method="trending")
+    before = rec.trending()[0].item_id, rec.evaluate()[0].test_users
+    rec.sql("insert into rec.events (user_id, item_id) values ('u01', 'stray')")
+    rec.fit()
+    assert (rec.trending()[0].item_id, rec.evaluate()[0].test_users) == before
+
+
 def test_a_slip_into_1970_does_not_set_its_beginning(rec):
     stocked(rec, pd.concat([ORDERS, later(-19_000)]), method="popular")
     assert parameters(rec)["earliest"] == ORDERS.time.min().timestamp()

@@ -56,6 +56,7 @@ def test_like_rows_from_two_tills_both_stay_and_a_file_counts_once(rec, load, he
         (f"user,sku,date / ,tea,{DAY}", f"store,user,sku,date / north,,tea,{DAY}"),
         (f"store,user,sku,date / north,,tea,{DAY}", f"user,sku,date / ,tea,{DAY}"),
         (f"user,sku,date / a,tea,{DAY}", f"order,user,sku,qty,date / 1,a,tea,2,{DAY}"),
+        ("order_id,invoice_no,user,sku / 1,,a,tea", "order_id,invoice_no,user,sku / 1,77,a,tea"),
         ("order,user,sku / 1,a,tea", f"order,user,sku,date / 1,a,tea,{DAY}"),
     ],
 )

@@ -2,5 +2,5 @@
 select coalesce(kind, '') as kind, meaning, weight, is_goal, cast(sum(events) as bigint) as events
 from weighed(unweighed => kind_samples)
 group by coalesce(kind, ''), meaning, weight, is_goal
-order by sum(events) desc, 1, 2
+order by 5 desc, 1, 2
 limit 1000

@@ -66,7 +66,7 @@ def _holding_out(values: Values) -> dict[str, object]:
     if horizon and horizon < (values["latest"] - values["earliest"]) * 2 / 3:
         split = "after"
     else:
-        split = "last" if values["returning_users"] >= max(users / 20, 1) else "random"
+        split = "last" if values["latest"] and values["returning_users"] >= max(users / 20, 1) else "random"
     return {
         "split": split,
         # One second later, so that a horizon of whole days takes as many days of a log that has only dates.
