@@ -29,10 +29,8 @@ _PLACES = set(
 _IDS = set("id uuid guid no nr number ref reference".split())
 _LINE_IDS = _IDS | {"line", "event", "order"}
 _MOST_COLUMNS = 100
-# 2.50 in a CSV file is 2.5 in a workbook, and 2,5 in a German one.
-_CANONICAL = (
-    r"regexp_replace(replace(lower(trim(coalesce({}, ''))), ',', '.'), '\.0*$|(\.\d*[1-9])0+$', '\1')"
-)
+# $1,250.50 in a CSV file is 1250.5 in a workbook, and 1.250,5 in a German one.
+_SPELLINGS = {",": ".", r"[^\pL\pN.-]": "", r"\.(\d{3}\.)": r"\1", r"\.0*$|(\.\d*[1-9])0+$": r"\1"}
 
 
 @dataclass(frozen=True)
@@ -83,6 +81,13 @@ def _mark(columns: Mapping[str, int]) -> str:
     if not columns:
         return "null::varchar"
     names = sorted(columns)
-    values = ", ".join(_CANONICAL.format(f"other_{columns[name]}") for name in names)
+    values = ", ".join(_canonical(f"other_{columns[name]}") for name in names)
     signature = hashlib.sha256(" ".join(names).encode()).hexdigest()[:6]
     return f"'{signature}:' || md5(concat_ws(chr(31), {values}))[:12]"
+
+
+def _canonical(cell: str) -> str:
+    text = f"lower(coalesce({cell}, ''))"
+    for pattern, replacement in _SPELLINGS.items():
+        text = f"regexp_replace({text}, '{pattern}', '{replacement}', 'g')"
+    return text

@@ -52,7 +52,10 @@ def test_like_rows_from_two_tills_both_stay_and_a_file_counts_once(rec, load, he
         (f",user,sku,date / 0,,tea,{DAY}", f",user,sku,date / 7,,tea,{DAY}"),
         (f"user,sku,date,product_name / ,tea,{DAY},Tea", f"user,sku,date,product_name / ,tea,{DAY},Chai"),
         (f"user,sku,date,price / a,tea,{DAY} 10:00,2", f"user,sku,date,price / a,tea,{DAY} 10:00,3"),
-        (f"store,user,sku,date,price / n,,tea,{DAY},2.50", f"Price;Date;SKU;User;Store / 2,5;{DAY};tea;;N"),
+        (
+            f"store,user,sku,date,price / n,,tea,{DAY},$1250.50",
+            f"Price;Date;SKU;User;Store / 1.250,5;{DAY};tea;;N",
+        ),
         (f"user,sku,date / ,tea,{DAY}", f"store,user,sku,date / north,,tea,{DAY}"),
         (f"store,user,sku,date / north,,tea,{DAY}", f"user,sku,date / ,tea,{DAY}"),
         (f"user,sku,date / a,tea,{DAY}", f"order,user,sku,qty,date / 1,a,tea,2,{DAY}"),
