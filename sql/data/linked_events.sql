@@ -1,21 +1,25 @@
 -- One row per event in a table of the user's own. Of rows with one id the latest counts, and none that was called off.
 -- input: linked
-with current_lines as (
-    select user_id, item_id, occurred_at, kind, quantity, basket_id, event_id, status
+with marked as (
+    select
+        user_id, item_id, occurred_at, kind, quantity, basket_id, event_id,
+        is_called_off(status, kind, quantity) or is_called_off(payment_status, kind, quantity) as is_off
     from linked
-    where not $has_event_ids
+),
+
+current_lines as (
+    select * from marked where not $has_event_ids
     union all
-    select user_id, item_id, occurred_at, kind, quantity, basket_id, event_id, status
+    select user_id, item_id, occurred_at, kind, quantity, basket_id, event_id, is_off
     from (
         select *, row_number() over (
-            partition by user_id, event_id
-            order by occurred_at desc nulls last, is_called_off(status, kind, quantity) desc, quantity, item_id
+            partition by user_id, event_id order by occurred_at desc nulls last, is_off desc, quantity, item_id
         ) as age
-        from linked
+        from marked
     ) as versions
     where $has_event_ids and (age = 1 or event_id is null)
 )
 
 select user_id, item_id, occurred_at, kind, quantity, basket_id, event_id, cast(null as string) as row_mark
 from current_lines
-where not is_called_off(status, kind, quantity)
+where not is_off

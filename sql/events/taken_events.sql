@@ -1,4 +1,4 @@
--- One row per event that shows interest: it has a weight and is no return, and its user has not refused its item.
+-- One row per event that shows interest: it has a weight and is no return, and its user did not take it back.
 -- `verb` is what a reason may say that the user did.
 select
     user_id,
@@ -17,4 +17,4 @@ select
         else 'chosen'
     end as verb
 from judged_events
-where least(coalesce(quantity, 1), weight, 1 - is_refused) > 0  -- As one condition, PostgreSQL expects more rows of it.
+where least(coalesce(quantity, 1), weight, stands) > 0  -- As one condition, PostgreSQL expects more rows of it.

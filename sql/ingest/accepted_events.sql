@@ -1,7 +1,7 @@
 -- One row per event of one file, converted. A row gives way to a later one with its id, and to a later one that
 -- calls off the same line of its order.
--- `row_mark` is a hash of the names of some unread columns, and one of their values. A row with a basket, or with a
--- user and a time of day, is nearly told from others already, so only columns that name a place or an id mark it.
+-- `row_mark` is a hash of the names of some unread columns, and one of their values. A row with two of a user, a basket
+-- and a time of day is nearly told from others already, so only columns that name a place or an id mark it.
 -- input: cells
 with converted as (
     select
@@ -15,10 +15,12 @@ with converted as (
         nullif(cells.event_id, '') as event_id,
         case
             when cells.event_id <> '' then null
-            when basket_id is not null or (parsed.user_id <> '' and occurred_at > occurred_at::date) then $narrow_mark
+            when list_count([nullif(parsed.user_id, ''), basket_id, nullif(occurred_at, occurred_at::date)::varchar]) >= 2
+                then $narrow_mark
             else $wide_mark
         end as row_mark,
-        is_called_off(cells.status, cells.kind, parsed.rating) as is_called_off
+        is_called_off(cells.status, cells.kind, parsed.rating)
+            or is_called_off(cells.payment_status, cells.kind, parsed.rating) as is_called_off
     from parsed
     join cells on cells.line = parsed.line
 )
@@ -29,12 +31,17 @@ select * exclude (line)
 from (
     select *
     from converted
-    window order_line as (partition by user_id, item_id, kind, quantity, basket_id, row_mark)
+    window
+        order_item as (partition by user_id, item_id, kind, basket_id, row_mark),
+        order_line as (partition by user_id, item_id, kind, basket_id, row_mark, quantity)
     qualify case
         when event_id is not null then line = max(line) over (partition by event_id)
-        when basket_id is null then true
-        else line >= coalesce(max(line) filter (where is_called_off) over order_line, 0)
-            or (is_called_off and bool_and(is_called_off) over order_line)
+        when basket_id is null or is_called_off or quantity < 0 then true
+        else line > greatest(
+            max(line) filter (where is_called_off) over order_line,
+            max(line) filter (where is_called_off and coalesce(quantity, 0) = 0) over order_item,
+            0
+        )
     end
 ) as latest
 where $has_versions

@@ -111,7 +111,9 @@ def say_columns(label: str, header: Sequence[str] | None, found: Mapping[str, in
 RATINGS = Roles(("user", "item", "rating"), ("time",), fewest_cells=3)
 IMPLICIT = Roles(("user", "item"), ("time",))
 EVENTS = Roles(
-    ("user", "item"), ("time", "kind", "quantity", "basket", "event_id", "status"), may_be_in_blocks=False
+    ("user", "item"),
+    ("time", "kind", "quantity", "basket", "event_id", "status", "payment_status"),
+    may_be_in_blocks=False,
 )
 USERS = Roles(("user",), fewest_cells=1)
 PAIRS = Roles(("user", "item"))

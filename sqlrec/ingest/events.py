@@ -53,7 +53,7 @@ def read_events(reader: Reader, sources: Sequence[Any], form: Form) -> Events:
         accepted = scope.with_values(
             **marks.constants(),
             day_first=day_comes_first(reader, scope, sheet),
-            has_versions=bool(roles & {"status", "event_id"}),
+            has_versions=bool(roles & {"status", "payment_status", "event_id"}),
         ).read("accepted_events")
         tables.append(f"accepted_{len(tables)}")
         ids = f"user_id::{kind} as user_id, item_id::{kind} as item_id"

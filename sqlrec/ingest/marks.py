@@ -1,26 +1,29 @@
 """Marks a row by the columns that are not read, so that two tills' like sales are not taken for one."""
 
-import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from sqlrec.engines.dialects import Dialect
+from sqlrec.engines.dialects import DUCKDB, Dialect
 from sqlrec.ingest.layout import Layout, is_date
 from sqlrec.ingest.names import plain, words_of
 from sqlrec.ingest.sheets import Sheet
 
-# These change between two exports of one event.
 _UPDATES = set("updated update modified changed edited".split())
-_BOOKKEEPING = _UPDATES | set(
+# These describe the export, the item or the user, and may change between two exports of one event.
+_CHANGING = _UPDATES | set(
     "exported export extracted extract synced sync loaded load ingested imported import inserted snapshot "
     "batch run job file filename etl dbt fivetran airbyte sdc row rownum rowid index version status "
+    "item product article title description category brand stock inventory customer user member lifetime "
+    "total count balance points segment tier rank note notes comment comments".split()
+)
+# These are filled in as an order goes on, unless they name a place.
+_PROGRESS = set(
     "shipped shipment delivered delivery paid payment fulfilled fulfillment refunded refund cancelled "
     "tracking".split()
 )
-# These may, and say more about the item or the user than about the event.
-_DESCRIPTIONS = set(
-    "item product article title description category brand stock inventory customer user member lifetime "
-    "total count balance points segment tier rank note notes comment comments".split()
+# These change when an order's line is corrected.
+_MEASURES = set(
+    "price amount value revenue sales subtotal cost margin discount tax vat net gross weight".split()
 )
 _PLACES = set(
     "store shop till register terminal pos lane branch outlet site location channel source "
@@ -44,24 +47,27 @@ class Marks:
         return {f"other_{place}": place for place in self.wide.values()}
 
     def constants(self) -> dict[str, Callable[[Dialect], str]]:
-        return {"narrow_mark": lambda _: _mark(self.narrow), "wide_mark": lambda _: _mark(self.wide)}
+        return {
+            "narrow_mark": lambda _: _mark(self.narrow, False),
+            "wide_mark": lambda _: _mark(self.wide, True),
+        }
 
 
 def marks_of(sheet: Sheet, layout: Layout) -> Marks:
     header = layout.header or [f"column {place}" for place in range(layout.width)]
+    # An order's other numbers, such as its invoice's, may be filled in later.
+    has_orders = "basket" in layout.places
+    unsteady = _PROGRESS | (_MEASURES | _IDS if has_orders else set())
     narrow, wide = {}, {}
     for place, name in enumerate(header[:_MOST_COLUMNS]):
         words = set(words_of(name))
         is_read = place in (*layout.places.values(), layout.clock)
-        if is_read or not words or words & _BOOKKEEPING or _is_stamp(sheet, layout, place):
+        if is_read or not words or words & _CHANGING or _is_stamp(sheet, layout, place):
             continue
-        # An order's other numbers, such as its invoice's, may be filled in later.
-        is_id = (
-            words <= _LINE_IDS if "basket" in layout.places else words & _IDS and not words & _DESCRIPTIONS
-        )
+        is_id = words <= _LINE_IDS if has_orders else words & _IDS and not words & _PROGRESS
         if words & _PLACES or is_id:
             narrow[plain(name)] = wide[plain(name)] = place
-        elif not words & _DESCRIPTIONS:
+        elif not words & unsteady:
             wide[plain(name)] = place
     return Marks(narrow, wide)
 
@@ -77,13 +83,19 @@ def _is_stamp(sheet: Sheet, layout: Layout, place: int) -> bool:
     return len(values) == 1 and is_date(values.pop())
 
 
-def _mark(columns: Mapping[str, int]) -> str:
+def _mark(columns: Mapping[str, int], blanks_count: bool) -> str:
+    """Only marks with one first part are compared. Unless `blanks_count`, it names the filled columns."""
     if not columns:
         return "null::varchar"
-    names = sorted(columns)
-    values = ", ".join(_canonical(f"other_{columns[name]}") for name in names)
-    signature = hashlib.sha256(" ".join(names).encode()).hexdigest()[:6]
-    return f"'{signature}:' || md5(concat_ws(chr(31), {values}))[:12]"
+    cells = {name: f"other_{columns[name]}" for name in sorted(columns)}
+    names = (
+        DUCKDB.literal(name) if blanks_count else f"if(trim({cell}) <> '', {DUCKDB.literal(name)}, '')"
+        for name, cell in cells.items()
+    )
+    values = map(_canonical, cells.values())
+    return (
+        f"md5(concat_ws(' ', {', '.join(names)}))[:6] || ':' || md5(concat_ws('|', {', '.join(values)}))[:12]"
+    )
 
 
 def _canonical(cell: str) -> str:

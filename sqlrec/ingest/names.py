@@ -34,7 +34,8 @@ USUAL_NAMES = {
     "quantity": "quantity qty units menge anzahl".split(),
     "basket": _with_ids("basket order invoice transaction cart receipt bestell rechnungs"),
     "event_id": [],  # A wrong guess would replace rows, so the caller names it.
-    "status": "linestatus status orderstatus financialstatus paymentstatus orderstate poststatus".split(),
+    "status": "linestatus status orderstatus orderstate poststatus".split(),
+    "payment_status": ["financialstatus", "paymentstatus"],
     "title": (
         "title booktitle movietitle itemtitle producttitle name itemname productname moviename label"
     ).split(),

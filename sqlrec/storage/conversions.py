@@ -46,7 +46,8 @@ def linked_select(engine: Engine, source: Origin, name: str, copy: str | None = 
         return f"select {user} as user_id, {item} as item_id, {rest} from {table}"
     if types.is_text(kind.get("user", "")) and has_blanks(engine, table, user):
         user = f"nullif({user}, '')"
-    texts = {"kind": "kind", "basket": "basket_id", "event_id": "event_id", "status": "status"}
+    texts = {"kind": "kind", "basket": "basket_id", "event_id": "event_id"}
+    texts |= {"status": "status", "payment_status": "payment_status"}
     rest = ", ".join(f"nullif({text(role)}, '') as {column}" for role, column in texts.items())
     rest = f"{time} as occurred_at, {number('quantity', 'null')} as quantity, {rest}"
     linked = f"select {user} as user_id, {item} as item_id, {rest} from {table}"

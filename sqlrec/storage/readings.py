@@ -1,6 +1,8 @@
 """What a fit decides from the whole log before it starts: how to read the kinds, and what stays as it was."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from sqlrec.compiler import Scope
 from sqlrec.engines import Engine
@@ -28,9 +30,17 @@ def with_readings(engine: Engine, method: Method, live: fits.StoredModel | None)
         "purchases_are_goal": purchases > 0,
         "all_purchases": purchases > _NEARLY_ALL * sum(row.events for row in taken),
     }
-    if live and "repeats_are_usual" in live.parameters and live.method.ranking.goal == ranking.goal:
+    if (
+        live
+        and "repeats_are_usual" in live.parameters
+        and _goal(live.values) == (ranking.goal or purchases > 0)
+    ):
         readings["repeats_are_usual"] = live.parameters["repeats_are_usual"]
     return replace(method, facts={**method.facts, **readings})
+
+
+def _goal(values: Mapping[str, Any]) -> object:
+    return values.get("goal") or values["purchases_are_goal"]
 
 
 def say_kinds(engine: Engine, method: Method) -> None:

@@ -39,14 +39,18 @@ def _guard_links(engine: Engine) -> None:
     write_origin(
         engine, replace(source, urls={name: elsewhere.source_url(url) for name, url in source.urls.items()})
     )
-    for name in source.tables or ():
-        relation, copy = engine.qualified(name), copy_name(name)
+    for name in filter(source.is_view, source.tables or ()):
         with suppress(DatabaseError, InputError), engine.transaction():
-            if present.get(name) == "table":
-                engine.rename_table(relation, [engine.schema, copy])
             renew_view(engine, source, name)
-            if source.is_snapshot(name):
-                engine.copy_grants(engine.qualified(copy), [relation])
+    for name in filter(source.is_snapshot, source.tables or ()):
+        relation, copy = engine.qualified(name), engine.qualified(copy_name(name))
+        with engine.transaction():
+            if present.get(name) == "table":
+                engine.rename_table(relation, [engine.schema, copy_name(name)])
+            if not engine.dialect.transactional:  # The view reads its files, which lack the new columns.
+                engine.replace_rows(copy, f"select * from {copy}")
+            renew_view(engine, source, name)
+            engine.copy_grants(copy, [relation])
     describe_data(engine)
 
 

@@ -82,3 +82,20 @@ def test_a_bad_value_is_an_error_outside_ansi_mode(rec, session, schema, values)
     )
     with pytest.raises(sqlrec.InputError, match=r"cannot convert (soon|five)"):
         rec.link(f"{schema}.log")
+
+
+@EXHAUSTIVE
+def test_a_snapshot_in_format_2_becomes_a_view_with_todays_columns(rec, schema):
+    rec.sql(f"create schema {schema}")
+    rec.sql(f"create view {schema}.log as select 'ann' as customer, 'tea' as sku")
+    rec.link_events(f"{schema}.log", snapshot=True)
+    earlier = "user_id, item_id, occurred_at, kind, quantity, basket_id"
+    for statement in (
+        "drop view rec.events",
+        f"create table rec.events using parquet as select {earlier} from rec.sqlrec_copy_events",
+        "drop table rec.sqlrec_copy_events",
+        "insert overwrite rec.sqlrec_migrations values (1, null), (2, null)",
+    ):
+        tuples(rec, statement)
+    assert rec.migrate()[0].applied == 1
+    assert tuples(rec, "select user_id, event_id from rec.events") == [("ann", None)]

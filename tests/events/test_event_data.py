@@ -24,10 +24,10 @@ def test_an_export_loads_as_it_is(anywhere):
             " / C2,a,-1,2024-01-03,17850.0,UK, / 3,b,,,,UK,view"
         )
     )
-    assert tuples(anywhere, "select * from rec.events order by basket_id") == [
-        ("17850", "a", datetime(2024, 1, 2, 8, 26), "buy", 6, "1", None, None),
-        (None, "b", None, "view", None, "3", None, None),
-        ("17850", "a", datetime(2024, 1, 3), None, -1, "C2", None, None),
+    assert [row[:7] for row in tuples(anywhere, "select * from rec.events order by basket_id")] == [
+        ("17850", "a", datetime(2024, 1, 2, 8, 26), "buy", 6, "1", None),
+        (None, "b", None, "view", None, "3", None),
+        ("17850", "a", datetime(2024, 1, 3), None, -1, "C2", None),
     ]
 
 

@@ -53,15 +53,16 @@ def test_the_choice_of_offer_is_kept_until_one_is_named(rec, capsys, method):
 @pytest.mark.parametrize(
     ("meaning", "kinds"),
     [
-        ("purchase", "purchase, Buy, Order Completed, ordered_product, transaction, checkout_completed"),
-        ("view", "view, page_view, Product Viewed, view_item, click, detail-page-view"),
+        ("purchase", "purchase, Buy, Order Completed, ordered_product, order_created, checkout_completed"),
+        ("view", "view, page_view, Product Viewed, view_item, view_refund_policy, detail-page-view"),
         ("impression", "impression, ad_impressions, view_item_list, Product List Viewed"),
         ("dislike", "dislike, Thumbs Down, downvote, not_interested"),
-        ("return", "refund, Order Refunded, return, item_returned, Order Cancelled"),
+        ("return", "refund, Order Refunded, return, return_completed, Order Cancelled"),
+        ("liking", "add_to_cart, Product Added, like, thumbs_up"),
         ("removal", "remove_from_cart, Product Removed, removeFromWishlist, unlike"),
         (
             "other",
-            "add_to_cart, review, like, play, begin_checkout, purchase_intent, returning_visit, preorder",
+            "review, play, begin_checkout, purchase_intent, returning_visit, preorder",
         ),
     ],
 )
@@ -77,6 +78,9 @@ REFUSED = [
     "view +dislike",
     "purchase refund",
     "purchase +refund",
+    "purchase refund review",
+    "purchase add_to_cart remove_from_cart",
+    "purchase:5 refund:1",
     "purchase:1 refund:1 view",
     "add_to_cart remove_from_cart",
     "add_to_cart +remove_from_cart",
@@ -108,6 +112,23 @@ def test_a_refused_item_is_never_offered_or_cited_until_it_is_taken_again(rec, m
         named = {row.user_id for row in found if "i01" in (row.item_id, row.via_item_id)}
         assert named & set(users) == set(TAKEN_AGAIN)
     assert not {row.user_id for row in rec.audience("i01", n=99)} & set(REFUSED)
+
+
+@pytest.mark.parametrize(
+    ("text", "buyers"),
+    [("purchase add_to_cart remove_from_cart", 1), ("purchase:5 refund:1", 1), ("purchase:5 refund", 0)],
+)
+def test_a_purchase_that_was_kept_still_counts_for_others(rec, text, buyers):
+    rec.load_events(pd.concat([story("z", text), story("z", "purchase", "i00")]))
+    rec.fit("popular")
+    assert tuples(rec, "select count(*) from rec.popular_items where item_id = 'i01'") == [(buyers,)]
+
+
+def test_the_offer_is_chosen_again_when_the_first_purchases_become_the_goal(rec):
+    views = pd.concat([VIEWS, VIEWS.assign(time=VIEWS.time + pd.Timedelta(minutes=9))])
+    assert stocked(rec, views, method="popular").offer == "any"
+    rec.load_events(ONCE_EACH)
+    assert rec.fit()[0].offer == "new"
 
 
 def test_an_item_that_is_taken_again_may_be_cited_again(rec):

@@ -34,6 +34,8 @@ either_way = pytest.mark.parametrize("load", [nightly, at_once])
         ("negozio,customer,sku,date", f"{{}},ann,tea,{DAY}"),
         ("till_name,customer,sku,date", f"{{}},ann,tea,{DAY} 10:00"),
         ("StoreID,receipt,customer,sku,qty,date", f"{{}},1,,tea,2,{DAY}"),
+        ("payment_terminal,customer,sku,date", f"{{}},,tea,{DAY}"),
+        ("region,receipt,customer,sku,qty,date", f"{{}},1,,tea,2,{DAY}"),
         ("line_id,order,customer,sku", "{},1,ann,tea"),
     ],
 )
@@ -60,6 +62,8 @@ def test_like_rows_from_two_tills_both_stay_and_a_file_counts_once(rec, load, he
         (f"store,user,sku,date / north,,tea,{DAY}", f"user,sku,date / ,tea,{DAY}"),
         (f"user,sku,date / a,tea,{DAY}", f"order,user,sku,qty,date / 1,a,tea,2,{DAY}"),
         ("order_id,invoice_no,user,sku / 1,,a,tea", "order_id,invoice_no,user,sku / 1,77,a,tea"),
+        ("order,user,sku,location / 1,a,tea,", "order,user,sku,location / 1,a,tea,Leeds"),
+        ("order,user,sku,qty,amount / 1,,tea,5,10", "order,user,sku,qty,amount / 1,,tea,1,2"),
         ("order,user,sku / 1,a,tea", f"order,user,sku,date / 1,a,tea,{DAY}"),
     ],
 )
@@ -121,7 +125,8 @@ def test_a_number_on_another_day_is_another_order_unless_that_is_the_day_of_an_u
         (f"5,{DAY},cancelled", []),
         (f"5,{DAY},wc-refunded", []),
         (f"0,{DAY},VOIDED", []),
-        ("5,2025-03-09,Canceled", []),
+        ("5,2025-03-09,Canceled by customer", []),
+        (f"5,{DAY},paid / 3,cy,tea,0,{DAY},cancelled", []),
         (f"5,{DAY},paid / 3,cy,tea,5,{DAY},cancelled", []),
         (f"5,{DAY},failed / 3,cy,tea,5,{DAY},paid", [5]),
         (f"5,{DAY},partially_refunded", [5]),
@@ -132,6 +137,16 @@ def test_a_line_that_was_called_off_is_no_purchase(rec, load, tuesday, quantitie
     header = f"{ORDER},date,status"
     load(rec, f"{header} / 3,cy,tea,5,{DAY},paid / 3,cy,jam,1,{DAY},paid", f"{header} / 3,cy,tea,{tuesday}")
     assert [row[2] for row in tuples(rec, LINES)] == [1, *quantities]
+
+
+def test_either_of_two_statuses_calls_a_line_off(rec):
+    header = f"{ORDER},status,Financial Status"
+    said = nightly(
+        rec,
+        f"{header} / 3,cy,tea,5,open,paid / 4,cy,jam,1,open,paid / 5,cy,ink,1,open,paid",
+        f"{header} / 3,cy,tea,5,closed,refunded / 4,cy,jam,1,cancelled,paid",
+    )
+    assert (said.cancelled, tuples(rec, LINES)) == (2, [("cy", "ink", 1)])
 
 
 @also_on_spark

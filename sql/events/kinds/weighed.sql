@@ -14,16 +14,18 @@ meant as (
             when coalesce(kind, '') = '' then case when basket_id is null and quantity is null then 'unnamed' else 'purchase' end
             when name in ('view', 'purchase', 'rating') then name
             when matches(name, 'impression|^(viewlist|listviewed|shown|served|displayed|exposed|exposure)$') then 'impression'
+            when matches(name, '^(view|click)|^(page|pdp|screen|details?)+(view|click)|^(pv|visit|browse|select)$') then 'view'
             when matches(name, 'remov|^delete|^un(like|favou?rite|save|follow|subscribe|wish)') then 'removal'
             when matches(name, 'dislike|thumbs?down|downvote|notinterested|^(hide|hidden|dismiss(ed)?)$') then 'dislike'
-            when matches(name, 'refund|cancel|chargeback|return(s|ed)?$|^return(order|purchase|request)') then 'return'
-            when matches(name, '^(details?)?(page)?(view(s|ed)?|click(s|ed)?|pv|visit|browse|select)(page|details?|content)?$') then 'view'
+            when matches(name, 'refund|cancel|chargeback|void(ed)?$|return(s|ed)?$|^return(ed|order|purchase|request|complete|receive|approve)')
+                then 'return'
             when matches(name, '^(checkoutcompleted?|completed?checkout)$') or matches(
                 name,
-                '^(ecommerce|inapp|online|web|store|instore|offline|placed?|completed?)?'
+                '^(ecommerce|inapp|online|web|store|instore|offline|onetime|subscription|first|repeat|new|placed?|created?|completed?)?'
                     || '(purchase[ds]?|buy|bought|order(s|ed)?|sales?|sold|transactions?|paid)'
-                    || '(completed?|placed|confirmed|paid|success)?$'
+                    || '(created|completed?|placed|confirmed|paid|success|event)?$'
             ) then 'purchase'
+            when matches(name, '^(add|cart|wish|like|favou?rite|save|thumbs?up|upvote)|added$') then 'liking'
             else 'other'
         end) as meaning
     from spelled

@@ -27,7 +27,9 @@ def input_models(model: fits.StoredModel, logs: Sequence[str]) -> Iterator[tuple
         default = "" if name in variables_of(model, logs) else ", none"
         yield f"given_{name}", jinja(f"sqlrec.given(var('sqlrec_{name}'{default}), var('sqlrec_{logs[0]}'))")
     yield "ratings", _without_forgotten(model, "ratings", _log("ratings", ["rating", "rated_at"]))
-    lines = Subquery(_log("events", _GIVEN_EVENTS, status=DBT.type("string")))
+    lines = Subquery(
+        _log("events", _GIVEN_EVENTS, **dict.fromkeys(("status", "payment_status"), DBT.type("string")))
+    )
     events = Scope(DBT).with_values(has_event_ids=False).select("linked_events", linked=lines)
     yield "events", _without_forgotten(model, "events", events)
     yield "items", _items(model, logs[0])
