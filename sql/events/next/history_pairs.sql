@@ -1,5 +1,5 @@
--- One row per two items that users' histories link.
+-- One row per link that users' histories give, of any kind.
 -- supplies: linked_items when $ranker = 'next'
-select distinct history_links.via_item_key, history_links.item_key
+select history_links.via_item_key, history_links.item_key
 from history_links
 join via_items on via_items.item_key = history_links.via_item_key

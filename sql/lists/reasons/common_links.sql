@@ -13,7 +13,10 @@ with witnessed as (
     from witnessed_steps as one
     join via_items on via_items.item_key = one.item_key
     join witnessed_steps as another on another.witness_key = one.witness_key
-    join linked_items on linked_items.via_item_key = one.item_key and linked_items.item_key = another.item_key
+    -- As a join, the links would be taken first, and multiply each step by all that its item leads to.
+    where exists (
+        select 1 from linked_items where linked_items.via_item_key = one.item_key and linked_items.item_key = another.item_key
+    )
     group by one.item_key, another.item_key, one.verb, one.witness_key
 )
 
