@@ -15,6 +15,7 @@ from sqlrec.storage.source import count_rows
 from sqlrec.storage.upgrade import upgrade
 
 T = TypeVar("T")
+_DATABASE_SIGNATURES = (("DuckDB", 8, b"DUCK"), ("SQLite", 0, b"SQLite format 3"))
 
 
 class Session:
@@ -80,8 +81,11 @@ def write_file(path: str | os.PathLike[str], text: str) -> None:
         if target.is_file():
             with target.open("rb") as earlier:
                 opening = earlier.read(15)
-            if kind := "DuckDB" * (opening[8:12] == b"DUCK") or "SQLite" * (opening == b"SQLite format 3"):
-                raise InputError(f"{path} is a {kind} database, so it is left alone. Choose another file.")
+            for kind, offset, signature in _DATABASE_SIGNATURES:
+                if opening.startswith(signature, offset):
+                    raise InputError(
+                        f"{path} is a {kind} database, so it is left alone. Choose another file."
+                    )
         target.write_text(text, "utf-8", newline="")
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from None

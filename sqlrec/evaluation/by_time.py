@@ -10,6 +10,7 @@ from sqlrec.compiler import Scope, Source, Subquery
 from sqlrec.engines import Engine
 from sqlrec.errors import SettingsError
 from sqlrec.evaluation.plan import Plan
+from sqlrec.evaluation.trials import FOR_A_TRIAL
 from sqlrec.execution.blocks import LAST_KEY
 from sqlrec.execution.build import Build
 from sqlrec.execution.lists import list_places
@@ -22,7 +23,6 @@ from sqlrec.storage import fits
 
 PLAIN_LISTS = ("popular", "trending", "again")
 _EVENT = "user_id, item_id, occurred_at, kind, quantity, basket_id, rating"
-_FOR_A_TRIAL = {"store_top": 0, "stores_companions": False, "counts_links": False}
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ def _tables(engine: Engine, events: str) -> dict[str, Source]:
 def _fitted(engine: Engine, method: Method, training: str) -> Model:
     if method.by_events:  # Its predictor would change no list.
         method = replace(method, predictor=NoPredictor())
-    build = Build(engine, scope_of(engine.dialect, _tables(engine, training), _FOR_A_TRIAL), method)
+    build = Build(engine, scope_of(engine.dialect, _tables(engine, training), FOR_A_TRIAL), method)
     method.fit(build)
     return Model(engine, method, build.parameters, build.tables)
 

@@ -22,6 +22,9 @@ from sqlrec.storage.fits import data_tables, literal_rows
 # Is shown each scope in which `errors` are one method's errors on one split.
 Inspect = Callable[[Scope], None]
 
+# A trial measures scores, so it stores nothing that only serves answers or their reasons.
+FOR_A_TRIAL = {"store_top": 0, "stores_companions": False, "counts_links": False}
+
 # Ranking by prediction predicts every item, which reads about all the ratings for each user.
 _RANKING_WORK = 1e8
 _FEWEST_RANKED_USERS = 200
@@ -55,12 +58,7 @@ def _fit_trial(engine: Engine, method: Method, training: str) -> Model:
     data = {**data_tables(engine), "ratings": training}
     if method.reads_events:  # They might give the hidden pairs away.
         data["events"] = Subquery(f"select * from {Scope(engine.dialect, data).read('events')} where false")
-    fixed = {
-        "store_top": 0,
-        "stores_companions": False,
-        "counts_links": False,
-        "exclusions": method.facts.get("exclusions", ()),
-    }
+    fixed = {**FOR_A_TRIAL, "exclusions": method.facts.get("exclusions", ())}
     build = Build(engine, scope_of(engine.dialect, data, fixed).bind(current_ratings=training), method)
     method.fit(build)
     return Model(engine, method, build.parameters, {**build.tables, **data})

@@ -7,6 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from sqlrec.engines.dialects import POSTGRES
 from sqlrec.places import POSTGRES_DEFINITION, Catalog, Place
 
 _GRAMMARS = {"postgresql": "postgres", "mariadb": "mysql", "mssql": "tsql"}
@@ -46,8 +47,7 @@ class RemoteCatalog(Catalog):
         return None
 
     def _asked(self, query: str, name: Sequence[str]) -> Any:
-        relation = ".".join('"' + part.replace('"', '""') + '"' for part in name)
-        return self._connection.execute(sa.text(query), {"relation": relation})
+        return self._connection.execute(sa.text(query), {"relation": POSTGRES.quote(*name)})
 
 
 def _schema(name: Sequence[str]) -> str | None:

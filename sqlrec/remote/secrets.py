@@ -53,12 +53,7 @@ def public(url: sa.URL) -> sa.URL:
 
 def withheld(url: sa.URL) -> list[str]:
     """The values that no message may repeat. Each may also stand alone in a list or a pair."""
-    values = (
-        value
-        for name, values in url.normalized_query.items()
-        if url.query[name] != public(url).query.get(name)
-        for value in values
-    )
+    values = (value for name in _dropped(url) for value in url.normalized_query[name])
     pieces = [piece for value in values for piece in (value, *re.findall(r"[^\s\"'\[\]{}:,=]{8,}", value))]
     return [*filter(None, [url.password]), *(piece for piece in pieces if len(piece) > 3)]
 
@@ -68,7 +63,7 @@ def stored_form(typed: str) -> str:
     url = parsed(typed, "--from")
     if url != public(url):
         _linked[public(url)] = url
-    if dropped := [name for name in url.query if url.query[name] != public(url).query.get(name)]:
+    if dropped := _dropped(url):
         note(
             f"The URL's {', '.join(dropped)} may hold a secret, and is not stored. For later commands, "
             "put the whole URL in SQLREC_FROM."
@@ -97,6 +92,12 @@ def with_secrets(url: sa.URL) -> sa.URL:
 
 def product(url: sa.URL) -> str:
     return url.get_backend_name().replace("mariadb", "mysql")
+
+
+def _dropped(url: sa.URL) -> list[str]:
+    """The options that the public form lacks, in whole or in part."""
+    kept = public(url).query
+    return [name for name, value in url.query.items() if value != kept.get(name)]
 
 
 def _known() -> list[sa.URL]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from sqlrec.compiler import Scope, Subquery
+from sqlrec.compiler import Subquery
 from sqlrec.engines import Engine
 from sqlrec.messages import counted, note
+from sqlrec.models.model import scope_of
 from sqlrec.storage import fits
 from sqlrec.storage.facts import Pairs
 from sqlrec.storage.ids import SIDES, spelling_hint
@@ -14,10 +15,9 @@ def note_unmatched(engine: Engine, exclusions: Sequence[Pairs], asked: str | Non
     """An id that is spelled another way would bar nothing. `asked` is a table of users who count as known."""
     if not exclusions:
         return
-    pairs = Subquery(" union all ".join(select(engine.dialect) for select in exclusions))
     nobody = Subquery("select '' as user_id where false")
-    scope = Scope(engine.dialect, fits.data_tables(engine))
-    [found] = engine.fetch(scope.select("unmatched_exclusions", exclusions=pairs, requests=asked or nobody))
+    scope = scope_of(engine.dialect, fits.data_tables(engine), {"exclusions": exclusions})
+    [found] = engine.fetch(scope.select("unmatched_exclusions", requests=asked or nobody))
     if found.pairs:
         examples = (
             f" No {side} is called {unknown!r}.{spelling_hint(engine, side, unknown)}"
