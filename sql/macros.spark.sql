@@ -11,3 +11,4 @@ create macro number_of(text) as cast(conv(substr(md5(text), 1, 8), 16, 10) as bi
 create macro pieces_of(text) as explode(split(text, ' '));
 create macro numbers_to(last) as explode(sequence(1, last));
 create macro hash_of(text) as sha2(text, 256);
+create macro blanked(text, pattern) as regexp_replace(text, pattern, ' ');

@@ -81,6 +81,9 @@ end;
 -- Whether a regular expression occurs in a text.
 create macro matches(text, pattern) as (regexp_replace(text, pattern, '') <> text);
 
+-- With a space in place of each match of a regular expression.
+create macro blanked(text, pattern) as regexp_replace(text, pattern, ' ', 'g');
+
 create macro hash_of(text) as sha256(text);
 
 -- A text that stops the query with this message.

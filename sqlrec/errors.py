@@ -11,6 +11,14 @@ class InputError(SqlrecError):
     """A file, frame or table cannot be read as what it should be."""
 
 
+class ColumnsInDoubt(InputError):
+    """`options` holds the likeliest column for each option that would settle the doubt."""
+
+    def __init__(self, message: str, options: dict[str, str] | None = None) -> None:
+        super().__init__(message)
+        self.options = options or {}
+
+
 class SettingsError(SqlrecError):
     """An option is unknown, out of range, or at odds with another."""
 

@@ -7,6 +7,7 @@ from sqlrec.commands.asking import Asking
 from sqlrec.commands.base import COUNT
 from sqlrec.commands.fitting import Fitting
 from sqlrec.commands.judging import Judging
+from sqlrec.commands.linking import Linking
 from sqlrec.commands.loading import Loading
 from sqlrec.commands.sample_shop import FIRST_CUSTOMER
 from sqlrec.commands.upkeep import Upkeep
@@ -36,7 +37,7 @@ def connect(
     return Recommender(engine, read_only)
 
 
-class Recommender(Loading, Fitting, Asking, Judging, Upkeep):
+class Recommender(Loading, Linking, Fitting, Asking, Judging, Upkeep):
     """One schema, with its ratings or events and its model. Get one from `sqlrec.connect`."""
 
     def __enter__(self) -> Self:

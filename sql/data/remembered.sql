@@ -1,4 +1,4 @@
--- One row per rating or event that may be kept: all but what a user did up to the time when they were forgotten.
+-- One row per rating, event or user that may be kept: all but what a user did up to the time when they were forgotten.
 -- A row with no time counts as old.
 -- input: logged, forgotten
 select *

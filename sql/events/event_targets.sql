@@ -1,9 +1,11 @@
--- One row per user who has taken anything. `target` is as in `target_users`.
+-- One row per user who has taken anything, or is in `users`. `target` is as in `target_users`.
 -- supplies: targets when $by_events
-with users as (
-    select distinct user_id from aged_events where user_id is not null
+with everybody as (
+    select user_id from aged_events where user_id is not null
+    union
+    select user_id from known_users
 )
 
-select user_id as target, user_id from users where not $in_batch
+select user_id as target, user_id from everybody where not $in_batch
 union all
-select cast(row_number() over (order by bytewise(user_id)) as int) as target, user_id from users where $in_batch
+select cast(row_number() over (order by bytewise(user_id)) as int) as target, user_id from everybody where $in_batch

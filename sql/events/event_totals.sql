@@ -12,7 +12,7 @@ with pairs as (
     group by user_id, item_id, kind, age
 ),
 
-users as (
+per_user as (
     select
         count(distinct item_id) as items,
         max(age) as oldest,
@@ -28,7 +28,7 @@ of_users as (
         count_if(oldest > 0) as returning_users,
         count_if(items > $longest_history) as cut_histories,
         coalesce(cast(sum(repeats) as double) / nullif(sum(goals), 0), 0) as repeat_share
-    from users
+    from per_user
 ),
 
 of_events as (

@@ -1,10 +1,15 @@
--- `user_versions`, as they are now.
-select
-    user_id,
-    cast(sum(number_of(concat_ws(
+-- `user_versions`, as they are now. That of a user with no events is 0.
+with marks as (
+    select user_id, number_of(concat_ws(
         '|', cast(item_id as string), cast(epoch_of(occurred_at) as string), kind, cast(quantity as string), basket_id,
         cast(rating as string)
-    ))) as bigint) as version
-from all_events
+    )) as mark
+    from all_events
+    union all
+    select user_id, 0 as mark from known_users
+)
+
+select user_id, cast(sum(mark) as bigint) as version
+from marks
 where user_id is not null
 group by user_id

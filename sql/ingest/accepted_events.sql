@@ -6,23 +6,26 @@
 with converted as (
     select
         cells.line,
-        if($integer_ids, try_cast(parsed.user_id as bigint)::varchar, nullif(parsed.user_id, '')) as user_id,
-        if($integer_ids, try_cast(parsed.item_id as bigint)::varchar, parsed.item_id) as item_id,
+        if($integer_ids, try_cast("user" as bigint)::varchar, "user") as user_id,
+        if($integer_ids, try_cast(item as bigint)::varchar, item) as item_id,
         if($day_first, day_first, month_first) as occurred_at,
-        nullif(trim(cells.kind), '') as kind,
-        parsed.rating as quantity,
-        nullif(trim(cells.basket), '') as basket_id,
-        nullif(cells.event_id, '') as event_id,
+        kind,
+        quantities.number as quantity,
+        basket as basket_id,
+        line_amount(amounts.number, prices.number, quantities.number) as amount,
+        event_id,
         case
-            when cells.event_id <> '' then null
-            when list_count([nullif(parsed.user_id, ''), basket_id, nullif(occurred_at, occurred_at::date)::varchar]) >= 2
+            when event_id is not null then null
+            when ("user" is not null)::int + (basket is not null)::int + coalesce(occurred_at <> occurred_at::date, false)::int >= 2
                 then $narrow_mark
             else $wide_mark
         end as row_mark,
-        is_called_off(cells.status, cells.kind, parsed.rating)
-            or is_called_off(cells.payment_status, cells.kind, parsed.rating) as is_called_off
-    from parsed
-    join cells on cells.line = parsed.line
+        is_called_off(status, payment_status, cancelled_at, kind, quantities.number) as is_called_off
+    from cells
+    left join time_values on time_values.time_text = cells."time"
+    left join (select * from number_values where role = 'quantity') as quantities on quantities.text = cells.quantity
+    left join (select * from number_values where role = 'amount') as amounts on amounts.text = cells.amount
+    left join (select * from number_values where role = 'price') as prices on prices.text = cells.price
 )
 
 select * exclude (line) from converted where not $has_versions

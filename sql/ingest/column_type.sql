@@ -18,10 +18,10 @@ select
         when filled = 0 then null
         when booleans then 'boolean'
         when integers then 'bigint'
-        when points or ($is_text and commas <> grouped) then 'double'
+        when points or commas <> grouped then 'double'
         else 'varchar'
     end as kind,
     case when 2 * numeric > filled then odd_one end as not_a_number,
     not points and commas as decimal_comma,
-    $is_text and not points and commas and grouped as in_doubt  -- As 1,234 is.
+    not points and commas and grouped as in_doubt  -- As 1,234 is.
 from forms

@@ -1,22 +1,35 @@
--- The first rating or time that cannot be kept, if any.
-with checked as (
+-- The first number or time that cannot be kept, if any. A rating may not be blank.
+-- input: number_texts, cells
+with of_numbers as (
     select
-        line,
-        rating_text,
+        role,
+        text,
+        case
+            when in_doubt then 'doubt'
+            when number is null and text = '' then if(role = 'rating', 'empty', null)
+            when number is null and role in ('amount', 'price') and lower(text) in ('-', $words_for_nothing) then null
+            when number is null or not isfinite(number) then 'no number'
+            when number not between $low and $high or abs(number) >= 1e15 then 'off scale'
+        end as fault
+    from number_values
+),
+
+of_times as (
+    select
         time_text,
         case
-            when rating is null and rating_text = '' and not $may_be_blank then 'empty'
-            when (rating is null and rating_text <> '') or not isfinite(rating) then 'no number'
-            when in_doubt then 'comma'
-            when rating not between $low and $high or abs(rating) >= 1e15 then 'off scale'
-            when time_text not in ('NA', 'NaT', 'NULL') and coalesce(day_first, month_first) is null then 'no time'
+            when coalesce(day_first, month_first) is null then if(time_text in ('NA', 'NaT', 'NULL'), null, 'no time')
             when year(coalesce(day_first, month_first)) < 1000 and time_text not like '0001-%' then 'short year'
         end as fault
-    from parsed
+    from time_values
 )
 
-select line, rating_text, time_text, fault
-from checked
-where fault is not null
-order by line
+select line, role, text, fault
+from number_texts
+join (select * from of_numbers where fault is not null) as faults using (role, text)
+union all
+select line, 'time' as role, time_text as text, fault
+from cells
+join (select * from of_times where fault is not null) as faults on faults.time_text = cells."time"
+order by line, role
 limit 1

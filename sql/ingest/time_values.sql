@@ -1,4 +1,5 @@
 -- One row per distinct time text: the time in UTC, read day first and month first. Most forms agree.
+-- input: cells
 with parts as (
     select
         time_text,
@@ -8,7 +9,7 @@ with parts as (
         case when may_be_packed and time_text similar to '(19|20)\d{6}[T_ ]?(\d{2}|\d{4}|\d{6}|\d{9})(\.0+)?Z?' then try_strptime(
             rpad(regexp_replace(time_text, '[T_ Z]|\.0+', '', 'g'), 17, '0'), '%Y%m%d%H%M%S%g'
         ) end as packed
-    from (select distinct time_text from trimmed where time_text is not null)
+    from (select distinct "time" as time_text from cells where "time" <> '')
 ),
 
 ranged as (

@@ -1,6 +1,6 @@
 -- One row: how many excluded pairs name a user or an item that the schema does not have, and one such id of each side.
 -- input: exclusions, requests
-with users as (
+with named_users as (
     select cast(user_id as string) as user_text from ratings
     union
     select cast(user_id as string) from events
@@ -18,9 +18,9 @@ known_items as (
 
 select
     count(*) as pairs,
-    min(case when users.user_text is null then excluded.user_text end) as unknown_user,
+    min(case when named_users.user_text is null then excluded.user_text end) as unknown_user,
     min(case when known_items.item_text is null then excluded.item_text end) as unknown_item
 from (select distinct user_text, item_text from exclusions) as excluded
-left join users on users.user_text = excluded.user_text
+left join named_users on named_users.user_text = excluded.user_text
 left join known_items on known_items.item_text = excluded.item_text
-where users.user_text is null or known_items.item_text is null
+where named_users.user_text is null or known_items.item_text is null

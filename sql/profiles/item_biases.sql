@@ -1,6 +1,6 @@
 -- One row per item: half a sweep of the baseline, given the users' biases. They start at 0.
 -- input: previous_user_biases
-with users as (
+with raters as (
     select user_key, 0 as bias from user_keys where $pass = 1
     union all
     select user_key, bias from previous_user_biases where $pass > 1
@@ -8,7 +8,7 @@ with users as (
 
 select
     keyed_ratings.item_key,
-    sum(keyed_ratings.rating - $mean - users.bias) / ($item_reg + count(*)) as bias
+    sum(keyed_ratings.rating - $mean - raters.bias) / ($item_reg + count(*)) as bias
 from keyed_ratings
-join users on users.user_key = keyed_ratings.user_key
+join raters on raters.user_key = keyed_ratings.user_key
 group by keyed_ratings.item_key

@@ -29,9 +29,15 @@ _READING = together(
     choice("--decimal", DECIMAL_MARKS, "The decimal mark, where 1,234 leaves it in doubt."),
     text("--time-format", "FORMAT", "How times are written, such as %d/%m/%Y."),
 )
+_DESCRIBING = together(
+    FILE,
+    switch("--replace", "The file is the whole table: the stored rows that it lacks go."),
+    switch("--skip-incomplete", "Leave out rows with no id."),
+)
 _LINKING = together(
     text("--items", "TABLE", "A table of titles and other item columns."),
     _TITLE,
+    text("--users", "TABLE", "A table of what is known of users."),
     switch("--snapshot", "Copy the table at each fit and refresh, so that it may be dropped and rebuilt."),
     text("--attach", "FILE", "The DuckDB file that holds the table, as NAME.TABLE for NAME.duckdb."),
     switch("--replace", "Discard the rows that were loaded before."),
@@ -74,7 +80,7 @@ def demo(rec: Recommender, events: bool) -> Result:
 @switch("--wide", "The file is a matrix: a row for each user, a column for each item.")
 @_READING
 def load(rec: Recommender, files: tuple[str, ...], **options: Any) -> Result:
-    """Add ratings from files, or from standard input (-)."""
+    """Add ratings from files, folders or standard input (-)."""
     return rec.load(files, **options)
 
 
@@ -86,9 +92,10 @@ def load(rec: Recommender, files: tuple[str, ...], **options: Any) -> Result:
     "--missing", metavar="VALUE", multiple=True, help="A value that means a blank. May be repeated."
 )
 @switch("--skip-incomplete", "Leave out rows with a blank item.")
+@switch("--basket-per-line", "Each line is one basket, and each cell an item.")
 @_READING
 def load_events(rec: Recommender, files: tuple[str, ...], **options: Any) -> Result:
-    """Add orders, clicks or plays from files, or from standard input (-)."""
+    """Add orders, clicks or plays from files, folders or standard input (-)."""
     return rec.load_events(files, **options)
 
 
@@ -96,10 +103,19 @@ def load_events(rec: Recommender, files: tuple[str, ...], **options: Any) -> Res
 @click.argument("source", metavar="FILE")
 @text("--item", "COLUMN", "The ids' column, by name or number.")
 @_TITLE
-@FILE
+@_DESCRIBING
 def load_items(rec: Recommender, **options: Any) -> Result:
     """Add titles, and any other columns about items."""
     return rec.load_items(**options)
+
+
+@command("load-users customers.csv", writes=True, creates=True, prints="record")
+@click.argument("source", metavar="FILE")
+@text("--user", "COLUMN", "The ids' column, by name or number.")
+@_DESCRIBING
+def load_users(rec: Recommender, **options: Any) -> Result:
+    """Add what is known of users, such as their store or age band."""
+    return rec.load_users(**options)
 
 
 @command(
@@ -160,7 +176,7 @@ def forget(rec: Recommender, user: str) -> Result:
 
 
 @command("drop --schema trial", writes=True, prints=None)
-@switch("--all", "Also drop the loaded ratings, events and items. A linked table always stays.")
+@switch("--all", "Also drop the loaded ratings, events, items and users. A linked table always stays.")
 def drop(rec: Recommender, **options: Any) -> None:
     """Remove the model, and keep the data."""
     rec.drop(**options)
@@ -172,5 +188,5 @@ def migrate(rec: Recommender) -> Result:
     return rec.migrate()
 
 
-COMMANDS = [demo, load, load_events, load_items, link, link_events]
+COMMANDS = [demo, load, load_events, load_items, load_users, link, link_events]
 UPKEEP = [sql, info, export, forget, drop, migrate]

@@ -195,11 +195,16 @@ COLUMNS = together(
 )
 EVENT_COLUMNS = together(
     *(
-        text(f"--{role}", "COLUMN", f"The {role}'s column, by name or number.")
+        text(
+            f"--{role}",
+            "COLUMN",
+            f"The {role}'s column, by name or number{'' if role == 'item' else ', or none'}.",
+        )
         for role in ("user", "item", "time", "kind", "quantity", "basket")
     ),
     text("--event-id", "COLUMN", "Each line's own id. A later row with the same id replaces it."),
     text("--status", "COLUMN", "Lines that it calls cancelled, refunded, voided or failed were not taken."),
+    text("--amount", "COLUMN", "The money of the line. A unit price is multiplied by the quantity."),
 )
 ENCODING = text("--encoding", "NAME", "The file's text encoding (utf-8).")
 FILE = together(

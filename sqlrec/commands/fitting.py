@@ -87,29 +87,36 @@ class Fitting(Commands):
         with self._session.writing():
             model, source = fits.find_model(engine), read_origin(engine)
             named = _stored_user(engine, model, user)
-            before = count_rows(engine)
+            before = _counts_of_users_rows(engine)
             record = engine.scratch(
                 Scope(engine.dialect, fits.data_tables(engine)).select("forgetting", requests=named)
             )
             patches = model.forgetting(named) if model else []
             # The profile goes last: without transactions, it is what lets a second try find the user's key.
             patches.sort(key=lambda patch: patch.table == "user_profiles")
-            logs = [Patch(name, None, named, "user_id") for name in source.logs()]
-            lists = _lists_without(model, named, [*logs, *patches]) if model else []
+            text = engine.dialect.type("string")
+            as_text = f"(select cast(user_id as {text}) as user_id from {named})"
+            theirs = dict.fromkeys(source.logs(), named)
+            if source.has_users_table:  # Its ids may be of another type.
+                listed = f"{engine.qualified('users')} where cast(user_id as {text}) in {as_text}"
+                theirs["users"] = engine.scratch(f"select user_id from {listed}")
+            data = [Patch(name, None, rows, "user_id") for name, rows in theirs.items()]
+            lists = _lists_without(model, named, [*data, *patches]) if model else []
             with engine.transaction():
-                as_text = f"(select cast(user_id as {engine.dialect.type('string')}) as user_id from {named})"
                 if engine.count(engine.qualified(SUPERSEDED)):
                     engine.replace_rows(engine.qualified(SUPERSEDED), None, (as_text, "user_id"))
-                for table in filter(None, map(source.holder, filter(before.get, source.logs()))):
-                    engine.replace_rows(engine.qualified(table), None, (named, "user_id"))
+                for patch in data:
+                    if before[patch.table] and (table := source.holder(patch.table)):
+                        engine.replace_rows(engine.qualified(table), None, patch.matching)
                 if model:
                     _apply(model, [*lists, *patches])
                 engine.append_rows(engine.qualified(FORGOTTEN), f"select * from {record}")
-                for name in filter(source.is_view, source.logs()):
+                for name in filter(source.is_view, theirs):
                     renew_view(engine, source, name)
-            after = count_rows(engine)
-        for name in filter(source.links, source.logs()):
-            note(f"Their {name} remain in {source.label(name)}. sqlrec only leaves them out.")
+            after = _counts_of_users_rows(engine)
+        for name in filter(source.links, theirs):
+            rows = "details" if name == "users" else name
+            note(f"Their {rows} remain in {source.label(name)}. sqlrec only leaves them out.")
         note(
             "What they did until now stays out of later loads and fits. Until the next fit, it still "
             "counts in fitted averages and item similarities. Tables made with --into, exported packages, "
@@ -119,7 +126,7 @@ class Fitting(Commands):
             [
                 {
                     f"{name}_removed": before[name] - after[name]
-                    for name in source.logs()
+                    for name in theirs
                     if name == "ratings" or before[name]
                 }
             ]
@@ -157,6 +164,11 @@ def _apply(model: Model, patches: list[Patch]) -> None:
         model.engine.replace_rows(str(model.tables[patch.table]), patch.rows, patch.matching)
 
 
+def _counts_of_users_rows(engine: Engine) -> dict[str, int]:
+    has_users = read_origin(engine).has_users_table
+    return count_rows(engine) | {"users": engine.count(engine.qualified("users")) if has_users else 0}
+
+
 def _lists_without(model: Model, user: str, patches: list[Patch]) -> list[Patch]:
     """A user is forgotten even where a broken rule stops the others' lists from being made again."""
     try:
@@ -170,7 +182,8 @@ def _lists_without(model: Model, user: str, patches: list[Patch]) -> list[Patch]
 def _stored_user(engine: Engine, model: Model | None, user: Any) -> str:
     """A table of the user's id and key, wherever either is stored."""
     theirs = among(engine, "user", [user])
-    logs = map(engine.qualified, read_origin(engine).logs())
+    scope = Scope(engine.dialect, fits.data_tables(engine), {"user_as_logged": facts.user_as_logged(engine)})
+    logs = map(scope.read, ("ratings", "events", "known_users"))
     places = [f"select user_id, cast(null as int) as user_key from {log} where {theirs}" for log in logs]
     if model and "user_versions" in model.tables:
         places.append(f"select user_id, null from {model.tables['user_versions']} where {theirs}")

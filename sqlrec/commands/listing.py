@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from sqlrec.commands import requests
-from sqlrec.compiler import Subquery, macro
+from sqlrec.compiler import Scope, Subquery, macro
 from sqlrec.engines import types
 from sqlrec.engines.uploads import upload_rows
 from sqlrec.errors import InputError
@@ -16,6 +16,7 @@ from sqlrec.models.model import Model
 from sqlrec.models.ranking import Ranking
 from sqlrec.storage import exclusions, facts
 from sqlrec.storage.ids import among, id_types, spelling_hint
+from sqlrec.storage.public import MODEL
 
 
 def under_rules(model: Model, rules: Ranking, exclude: Any = None, asked: str | None = None) -> Model:
@@ -38,7 +39,19 @@ def for_everybody(model: Model, n: int) -> str:
     scope = batch.scope.with_values(n=n)
     lists = top_lists(batch, scope)
     _note_empty_lists(batch, lists)
-    return scope.select("top_recommendations", top_lists=lists) + "\norder by 1, 2"
+    listed = scope.select("top_recommendations", top_lists=lists)
+    # A model of ratings knows only those who have rated.
+    unrated = model.engine.prepared(
+        f"select 0 as target, 0 as position, user_id from (select user_id from {scope.read('known_users')} "
+        f"except select user_id from {scope.read('targets')}) as unrated"
+    )
+    if model.engine.count(unrated):
+        numbered = f"row_number() over (order by {macro(model.engine.dialect, 'bytewise', 'user_id')})"
+        visitors = model.engine.prepared(f"select {numbered} as target, position, user_id from {unrated}")
+        theirs = _with_visitors(model, scope.bind(requests=visitors), lists, visitors)
+        columns = ", ".join(MODEL["top_recommendations"].columns)
+        listed = f"select * from ({listed}) as listed union all select {columns} from ({theirs}) as theirs"
+    return f"{listed}\norder by 1, 2"
 
 
 def for_users(model: Model, asked: str, n: int, group: str | None = None) -> str:
@@ -64,7 +77,12 @@ def for_users(model: Model, asked: str, n: int, group: str | None = None) -> str
         )
     lists = top_lists(batch, scope)
     _note_empty_lists(batch, lists)
-    scope = scope.with_values(has_barred_visitors=bool(unknown and scope.values["bars_pairs"]))
+    return _with_visitors(model, scope, lists, visitors)
+
+
+def _with_visitors(model: Model, scope: Scope, lists: str, visitors: str) -> str:
+    engine = model.engine
+    scope = scope.with_values(has_barred_visitors=bool(scope.values["bars_pairs"] and engine.count(visitors)))
     if scope.values["has_barred_visitors"]:
         barred = f"select target from {scope.bind(targets=visitors).read('excluded_pairs')}"
         apart = engine.prepared(f"select * from {visitors} where target in ({barred})")
@@ -116,6 +134,7 @@ def for_basket(model: Model, items: Sequence[Any], n: int) -> str:
         ratings=Subquery(
             f"select {ids}, {rating} as rating, {moment} as rated_at {taken} where {not as_events}"
         ),
+        users=Subquery(f"select {user} as user_id where false"),
         user_profiles=Subquery(f"select {user} as user_id, 0 as user_key where false"),
     )
     model = replace(

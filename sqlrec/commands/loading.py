@@ -1,27 +1,26 @@
 """The commands that bring data in. Everything is read and checked first, and then stored as one change."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace as changed
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sqlrec.commands import sample
 from sqlrec.commands.base import Column, Commands, flat, named_columns
 from sqlrec.engines import Engine
 from sqlrec.errors import InputError, SettingsError
-from sqlrec.ingest.columns import EVENTS, IMPLICIT, RATINGS, Given, Roles
+from sqlrec.ingest.roles import Given
 from sqlrec.messages import counted, inform, note
 from sqlrec.result import Result, from_dicts
-from sqlrec.settings import Rule, Scale, checked_scale
-from sqlrec.storage import elsewhere, events, forgotten, linking, loading, summary
+from sqlrec.settings import Rule, checked_scale, flag
+from sqlrec.storage import described, events, forgotten, loading, summary
 from sqlrec.storage.ids import id_forms
-from sqlrec.storage.origin import read_origin
+from sqlrec.storage.origin import read_origin, write_origin
+from sqlrec.storage.public import DESCRIBED
 
 if TYPE_CHECKING:
-    from sqlrec.ingest.ratings import Form
     from sqlrec.ingest.reader import Reader
+    from sqlrec.ingest.values import Form
 
 DUPLICATES = ("last", "first", "mean", "sum", "error")
 ID_TYPES = ("text", "integer")
@@ -87,6 +86,8 @@ class Loading(Commands):
         time_format: str | None = None,
         event_id: Column = None,
         status: Column = None,
+        amount: Column = None,
+        basket_per_line: bool = False,
     ) -> Result:
         """Add events from files or data frames. Overlaps count once, and corrections replace."""
         from sqlrec.engines.duck import DuckEngine
@@ -102,17 +103,27 @@ class Loading(Commands):
             basket=basket,
             event_id=event_id,
             status=status,
+            amount=amount,
         )
+        if basket_per_line and columns:
+            raise SettingsError(
+                f"Under --basket-per-line every cell is an item, so drop {flag(next(iter(columns)))}."
+            )
         form = _form(
-            columns, missing, id_type, decimal, time_format=time_format, skip_incomplete=skip_incomplete
+            columns,
+            missing,
+            id_type,
+            decimal,
+            time_format=time_format,
+            skip_incomplete=skip_incomplete,
+            basket_per_line=basket_per_line,
         )
         with self._loading(encoding, separator, sheet) as reader:
-            loading.require_loadable(engine, read_origin(engine), "events")
+            loading.require_loadable(engine, source := read_origin(engine), "events")
             id_type = form.id_type or loading.stored_id_type(engine)
             with _nothing_loaded():
-                found = read_events(
-                    reader, listed, changed(form, id_type=id_type, stored_ids=id_forms(engine))
-                )
+                form = changed(form, id_type=id_type, stored_ids=id_forms(engine))
+                found = read_events(reader, listed, form, {} if replace else source.contests)
             outcomes = events.join_files(DuckEngine(reader.local, "main"), found.tables, found.times_move)
             rows = reader.local.table(found.tables[0])
             uploaded = engine.upload(rows)
@@ -121,8 +132,9 @@ class Loading(Commands):
                 outcomes += events.store_events(
                     engine, uploaded, id_type=id_type, discard=replace, times_move=found.times_move
                 )
+                write_origin(engine, changed(read_origin(engine), contests=found.contests))
             summary.note_unlisted_items(engine)
-            return from_dicts([_told(outcomes, found.read, found.skipped, _event_counts(engine))])
+            return from_dicts([_told(outcomes, found.read, found.skipped, summary.events_in_brief(engine))])
 
     def load_items(
         self,
@@ -133,101 +145,33 @@ class Loading(Commands):
         encoding: str = "utf-8",
         separator: str | None = None,
         sheet: str | None = None,
-    ) -> Result:
-        """Add titles, and any other columns about items, from a file or a data frame."""
-        from sqlrec.ingest.items import read_items
-
-        engine = self._engine
-        with self._loading(encoding, separator, sheet) as reader:
-            loading.require_loadable(engine, read_origin(engine), "items")
-            with _nothing_loaded():
-                given = named_columns(item=item, title=title)
-                rows = read_items(reader, source, given, id_forms(engine)["item"], loading.item_kinds(engine))
-            uploaded = engine.upload(rows)
-            with engine.transaction():
-                sample.make_way(engine, rows)
-                loading.store_items(engine, uploaded)
-            summary.note_unlisted_items(engine)
-            return from_dicts([{"loaded": len(rows), "items": engine.count(engine.qualified("items"))}])
-
-    def link(
-        self,
-        table: str,
-        *,
-        user: Column = None,
-        item: Column = None,
-        rating: Column = None,
-        time: Column = None,
-        items: str | None = None,
-        title: Column = None,
-        scale: Sequence[float] | None = None,
-        implicit: bool = False,
-        snapshot: bool = False,
-        attach: str | os.PathLike[str] | None = None,
         replace: bool = False,
-        from_url: str | None = None,
+        skip_incomplete: bool = False,
     ) -> Result:
-        """Use a table or view as the ratings, or copy one `from_url`. It is never written to."""
-        columns = named_columns(user=user, item=item, rating=rating, time=time, title=title)
-        with self._session.writing(creating=True):
-            names = {"ratings": table, **({"items": items} if items else {})}
-            self._link(
-                names,
-                columns,
-                IMPLICIT if implicit else RATINGS,
-                checked_scale(scale),
-                snapshot,
-                attach,
-                replace,
-                from_url,
-            )
-            counts = summary.rating_counts(self._engine)
-        summary.note_rows_left_out(counts)
+        """Add titles, and any other columns about items. With `replace`, the items that it lacks go."""
+        with self._loading(encoding, separator, sheet) as reader:
+            given = named_columns(item=item, title=title)
+            counts = _load_described(self._engine, reader, "items", source, given, replace, skip_incomplete)
+            summary.note_unlisted_items(self._engine)
         return from_dicts([counts])
 
-    def link_events(
+    def load_users(
         self,
-        table: str,
+        source: Any,
         *,
         user: Column = None,
-        item: Column = None,
-        time: Column = None,
-        kind: Column = None,
-        quantity: Column = None,
-        basket: Column = None,
-        items: str | None = None,
-        title: Column = None,
-        snapshot: bool = False,
-        attach: str | os.PathLike[str] | None = None,
+        encoding: str = "utf-8",
+        separator: str | None = None,
+        sheet: str | None = None,
         replace: bool = False,
-        from_url: str | None = None,
-        event_id: Column = None,
-        status: Column = None,
+        skip_incomplete: bool = False,
     ) -> Result:
-        """Use a table or view as the events, or copy one `from_url`. It is never written to."""
-        columns = named_columns(
-            user=user,
-            item=item,
-            time=time,
-            kind=kind,
-            quantity=quantity,
-            basket=basket,
-            event_id=event_id,
-            status=status,
-            title=title,
-        )
-        with self._session.writing(creating=True):
-            self._link(
-                {"events": table, **({"items": items} if items else {})},
-                columns,
-                EVENTS,
-                None,
-                snapshot,
-                attach,
-                replace,
-                from_url,
-            )
-            return from_dicts([_event_counts(self._engine)])
+        """Add what is known of users, such as their store. With `replace`, the users that it lacks go."""
+        with self._loading(encoding, separator, sheet) as reader:
+            given = named_columns(user=user)
+            counts = _load_described(self._engine, reader, "users", source, given, replace, skip_incomplete)
+            summary.note_unlisted_users(self._engine)
+        return from_dicts([counts])
 
     @contextmanager
     def _loading(self, encoding: str, separator: str | None, sheet: str | None) -> Iterator["Reader"]:
@@ -240,36 +184,6 @@ class Loading(Commands):
         ):
             yield reader
 
-    def _link(
-        self,
-        names: dict[str, str],
-        columns: Given,
-        roles: Roles,
-        scale: Scale | None,
-        snapshot: bool,
-        attach: Any,
-        replace: bool,
-        from_url: str | None,
-    ) -> None:
-        engine, file = self._engine, Path(attach) if attach else None
-        link = linking.checked_link(
-            engine,
-            names,
-            columns,
-            roles,
-            scale=scale,
-            snapshot=snapshot,
-            attach=file,
-            url=from_url and elsewhere.source_url(from_url),
-        )
-        with engine.transaction():
-            sample.make_way(engine)
-            if not replace:
-                linking.require_nothing_loaded(engine, link)
-            linking.make_link(engine, link)
-        linking.index_snapshot(engine, link.source)
-        summary.note_unlisted_items(engine)
-
 
 def _sources(sources: Sequence[Any]) -> list[Any]:
     if listed := flat(sources, list | tuple | set):
@@ -278,7 +192,7 @@ def _sources(sources: Sequence[Any]) -> list[Any]:
 
 
 def _form(columns: Given, missing: Any, id_type: str | None, decimal: str | None, **rest: Any) -> "Form":
-    from sqlrec.ingest.ratings import Form
+    from sqlrec.ingest.values import Form
 
     id_type = id_type and Rule(ID_TYPES).check("id_type", id_type)
     decimal = decimal and Rule(DECIMAL_MARKS).check("decimal", decimal)
@@ -302,17 +216,43 @@ def _told(outcomes: events.Outcomes, read: int, skipped: int, counts: dict[str, 
     )
 
 
-def _event_counts(engine: Engine) -> dict[str, Any]:
-    return {name.removeprefix("event_"): value for name, value in summary.event_counts(engine).items()}
-
-
 @contextmanager
 def _nothing_loaded() -> Iterator[None]:
     try:
         yield
     except InputError as error:
         cause, line_break, advice = str(error).partition("\n")
-        raise InputError(f"{cause} Nothing was loaded.{line_break}{advice}") from None
+        error.args = (f"{cause} Nothing was loaded.{line_break}{advice}",)
+        raise
+
+
+def _load_described(
+    engine: Engine,
+    reader: "Reader",
+    name: str,
+    source: Any,
+    given: Given,
+    discard: bool,
+    skip_incomplete: bool,
+) -> dict[str, int]:
+    from sqlrec.ingest.described import Stored, read_described
+
+    loading.require_loadable(engine, read_origin(engine), name)
+    side = DESCRIBED[name]
+    stored = Stored(
+        id_forms(engine)[side], described.some_ids(engine, name), described.column_kinds(engine, name)
+    )
+    with _nothing_loaded():
+        rows, skipped = read_described(reader, source, side, given, stored, skip_incomplete)
+    uploaded, left_out = engine.upload(rows), 0
+    with engine.transaction():
+        sample.make_way(engine, rows)
+        if name == "users":
+            uploaded, left_out = forgotten.without_forgotten(engine, name, uploaded)
+        removed = described.store_described(engine, name, uploaded, discard)
+    forgotten.note_left_out(left_out)
+    total = engine.count(engine.qualified(name))
+    return {"loaded": len(rows) - left_out, name: total, "skipped": skipped + left_out, "removed": removed}
 
 
 def _load_ratings(
@@ -359,6 +299,7 @@ def _load_ratings(
     if read.repeated:
         note(f"{counted(read.repeated, 'row')} rated a pair again; --duplicates {form.duplicates} decided.")
     counts = summary.rating_counts(engine, are_current=stored.is_whole)
+    summary.note_unrated_zeros(engine, counts, "load again with --replace --missing 0")
     first_user = read.rows.limit(1).fetchall()[0][0]
     if id_type == "text" and not form.id_type and counts["ratings"] == read.pairs and first_user.isdecimal():
         inform(f"Ids are kept as text, so in SQL write '{first_user}'. --id-type integer stores numbers.")

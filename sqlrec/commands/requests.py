@@ -10,7 +10,7 @@ from sqlrec.compiler import macro
 from sqlrec.engines import Engine, types
 from sqlrec.engines.uploads import upload_rows
 from sqlrec.errors import InputError
-from sqlrec.ingest.columns import PAIRS, USERS, Roles
+from sqlrec.ingest.roles import PAIRS, SEGMENT, Roles
 from sqlrec.spellings import BIGINT_ID
 from sqlrec.storage.conversions import as_id
 from sqlrec.storage.ids import as_stored, has_decimals, id_forms, id_types, stores_decimals
@@ -62,7 +62,7 @@ def excluded(engine: Engine, given: Any) -> list[str]:
 
 def segment(engine: Engine, source: Any) -> str:
     """A table of `position` and `user_id`, with each user of a table, a file or a frame once."""
-    listed = pairs(engine, source, {}, "utf-8", USERS)
+    listed = pairs(engine, source, {}, "utf-8", SEGMENT)
     return engine.prepared(
         f"select min(position) as position, user_id from {listed} where user_id is not null group by user_id"
     )

@@ -11,9 +11,10 @@ from sqlrec.engines import Engine
 from sqlrec.engines.uploads import upload_rows
 from sqlrec.errors import StateError
 from sqlrec.messages import note
+from sqlrec.storage.described import store_described
 from sqlrec.storage.events import store_events
 from sqlrec.storage.fits import data_tables
-from sqlrec.storage.loading import store_items, store_ratings
+from sqlrec.storage.loading import store_ratings
 from sqlrec.storage.migrate import migrate, name_taken
 from sqlrec.storage.origin import read_origin, write_origin
 from sqlrec.storage.source import drop
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 FIRST_READER = "reader-001"
 _BOOK = "sample-"
+_USER = r"(reader|customer)-\d{3}"
 _READERS = 400
 _GENRES = {
     "mystery": (
@@ -78,8 +80,10 @@ def _fingerprint(engine: Engine) -> list[float]:
 
 
 def _holds_only_the_sample(engine: Engine) -> bool:
-    sample = read_origin(engine).sample
-    return sample is not None and sample == _fingerprint(engine)
+    source = read_origin(engine)
+    if source.sample is None or (source.has_users_table and engine.count(engine.qualified("users"))):
+        return False
+    return source.sample == _fingerprint(engine)
 
 
 def load_sample(engine: Engine, events: bool = False) -> None:
@@ -91,7 +95,7 @@ def load_sample(engine: Engine, events: bool = False) -> None:
     source = read_origin(engine)
     if events and not source.has_events_table:
         raise name_taken(engine, "events")
-    if source.tables or any(engine.count(engine.qualified(name)) for name in (*source.logs(), "items")):
+    if source.tables or any(engine.count(engine.qualified(name)) for name in source.data()):
         raise StateError(
             f"The schema {engine.schema} holds your own data, which the demo leaves alone. "
             "Give it another, such as: sqlrec demo --schema demo"
@@ -102,29 +106,37 @@ def load_sample(engine: Engine, events: bool = False) -> None:
             "occurred_at": "timestamp",
             "kind": "varchar",
             "quantity": "double",
-            **dict.fromkeys(("basket_id", "event_id", "row_mark"), "varchar"),
+            "basket_id": "varchar",
+            "amount": "double",
+            **dict.fromkeys(("event_id", "row_mark"), "varchar"),
             "is_called_off": "boolean",
         }
         described = dict.fromkeys(("item_id", "title", "category"), "varchar") | {
             "price": "double",
             "in_stock": "boolean",
         }
-        lines = ((*line, None, None, False) for line in orders())
+        lines = ((*line, None, None, None, False) for line in orders())
         rows, items = upload_rows(engine, logged, lines), upload_rows(engine, described, products())
     else:
         rows = upload_rows(engine, ids | {"rating": "double", "rated_at": "timestamp"}, _ratings())
         items = upload_rows(engine, dict.fromkeys(("item_id", "title", "genre"), "varchar"), _books())
     with engine.transaction():
         (store_events if events else store_ratings)(engine, rows, discard=True)
-        store_items(engine, items)
+        store_described(engine, "items", items)
         write_origin(engine, replace(read_origin(engine), sample=_fingerprint(engine)))
 
 
 def make_way(engine: Engine, rows: "DuckDBPyRelation | None" = None) -> None:
-    """Keep a user's first data from mixing with an untouched sample, unless it is about the same books."""
+    """Keep a user's first data from mixing with an untouched sample, unless it is about that sample."""
     if not _holds_only_the_sample(engine):
         return
-    if rows is None or not len(rows.filter(f"starts_with(item_id::varchar, '{_BOOK}')").limit(1)):
+    if rows is None or not _is_about_the_sample(rows):
         drop(engine, everything=True)
         migrate(engine)
         note("The demo's sample made way for your data.")
+
+
+def _is_about_the_sample(rows: "DuckDBPyRelation") -> bool:
+    if "item_id" in rows.columns:
+        return bool(len(rows.filter(f"starts_with(item_id::varchar, '{_BOOK}')").limit(1)))
+    return not len(rows.filter(f"user_id not similar to '{_USER}'").limit(1))

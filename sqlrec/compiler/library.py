@@ -15,7 +15,7 @@ from sqlrec.compiler.templates import CompileError, Part, Template, holes
 _PACKAGE = Path(__file__).parents[1]
 ROOT = _PACKAGE if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent
 # The tables that migrations make.
-DURABLE_TABLES = ("ratings", "events", "items", "sqlrec_superseded")
+DURABLE_TABLES = ("ratings", "events", "items", "users", "sqlrec_superseded")
 
 
 @dataclass(frozen=True)

@@ -88,8 +88,9 @@ def _split(engine: Engine, scope: Scope, plan: Plan) -> Split:
 
 
 def _uploaded(engine: Engine, ratings: str, plan: Plan) -> str:
-    from sqlrec.ingest.ratings import Form, read_ratings
+    from sqlrec.ingest.ratings import read_ratings
     from sqlrec.ingest.reader import Reader
+    from sqlrec.ingest.values import Form
     from sqlrec.storage.ids import id_forms
 
     totals = totals_of(engine, ratings)[0]

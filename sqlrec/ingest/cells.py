@@ -1,19 +1,18 @@
 """The wanted cells of a sheet's data: in bulk if all rows are regular, else one by one, to name a fault."""
 
 import csv
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
 
 import duckdb
 
-from sqlrec.engines.dialects import DUCKDB
 from sqlrec.engines.duck import explained, without_wildcards
 from sqlrec.errors import InputError
-from sqlrec.ingest.columns import PAIRS
 from sqlrec.ingest.layout import Layout, filled_width
-from sqlrec.ingest.names import USUAL_NAMES, plain
+from sqlrec.ingest.roles import PAIRS
+from sqlrec.ingest.roles.words import plain
 from sqlrec.ingest.sheets import Sheet
 from sqlrec.messages import counted, inform
 
@@ -29,19 +28,13 @@ _READ = """
 
 
 def read_in_bulk(
-    local: duckdb.DuckDBPyConnection, sheet: Sheet, layout: Layout, places: Mapping[str, int | None]
+    local: duckdb.DuckDBPyConnection, sheet: Sheet, layout: Layout, places: Sequence[int]
 ) -> bool:
     """Fill `cells` straight from the file. False unless each line proves to be one whole row of data."""
-    file, named = sheet.file, {place: name for name, place in places.items()}
-    if not (
-        file and file.regular_lines and layout.rows_above < len(sheet.head) and places.get("item") is not None
-    ):
+    file = sheet.file
+    if not (file and file.regular_lines and layout.rows_above < len(sheet.head)):
         return False
-    skip = sheet.head[layout.rows_above][0] - 1
-    columns = (
-        f"{'null::varchar' if place is None else f'c{place}'} as {DUCKDB.quote(name)}"
-        for name, place in places.items()
-    )
+    skip, columns = sheet.head[layout.rows_above][0] - 1, [f"c{place}" for place in places]
     settings = {
         **{"path": without_wildcards(file.path), "separator": file.separator, "skip": skip},
         "columns": {f"c{place}": "varchar" for place in range(layout.width)},
@@ -53,23 +46,30 @@ def read_in_bulk(
             [(rows,)] = local.execute(_READ.format(columns=", ".join(columns)), settings).fetchall()
         except (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.NotImplementedException):
             return False
-        distinct = 'select cell from (select distinct "{}" as cell from cells) where {}'.format
-        blanks = local.execute(distinct("item", r"coalesce(cell, '') similar to '\s*'")).fetchall()
-        if blanks or skip + rows != file.regular_lines:
+        if skip + rows != file.regular_lines:
             return False
-        words = _header_words(layout)
-        suspects = local.execute(
-            distinct(named[max(_id_places(layout).values())], r"cell not similar to '\d+'")
+        # Ids are rarely blank, and seldom without a digit, so few rows need a closer look.
+        probe, header = f"c{_probe(layout)}", [*(layout.header or ()), ""]
+        odd = local.execute(
+            f"select cell from (select distinct coalesce({probe}, '') as cell from cells) "
+            r"where not regexp_matches(cell, '\d') or list_contains(?, trim(cell))",
+            [header],
         )
-        return not any(plain(cell) in words for (cell,) in iter(suspects.fetchone, None))
+        is_word, has_blanks = _word_test(layout), False
+        for (cell,) in iter(odd.fetchone, None):
+            has_blanks |= not cell.strip()
+            if is_word(cell):
+                return False
+        if has_blanks:
+            blank = (rf"coalesce({each}, '') similar to '\s*'" for each in dict.fromkeys([probe, *columns]))
+            local.execute(f"delete from cells where {' and '.join(blank)}")
+        return True
 
 
-def picked(
-    sheet: Sheet, layout: Layout, places: Sequence[int | None], ragged: bool
-) -> Iterator[Sequence[object]]:
+def picked(sheet: Sheet, layout: Layout, places: Sequence[int], ragged: bool) -> Iterator[Sequence[object]]:
     """The wanted cells of each data row. A row of another width may have slipped, so it is an error."""
     width = layout.width
-    pick = itemgetter(-1, *(-2 if place is None else place for place in places))
+    pick = itemgetter(-1, *places)
     is_header = _header_test(sheet, layout)
     for line, cells in islice(sheet.rows, layout.rows_above, None):
         if is_header(line, cells):
@@ -77,22 +77,22 @@ def picked(
             continue
         if len(cells) != width:
             if filled_width(cells) > width or (len(cells) < width and not ragged):
+                baskets = "\nIf each line is a basket, use `load-events --basket-per-line`." * (
+                    not layout.header
+                )
                 raise InputError(
                     f"{sheet.place(line)}: found {counted(filled_width(cells), 'value')} where {width} were "
                     f"expected: {', '.join(cells)[:80]!r}. A value that holds the separator needs quotes."
+                    + baskets
                 )
             cells = cells + [""] * (width - len(cells))
-        yield pick([*cells, "", line])
+        yield pick([*cells, line])
 
 
 def _header_test(sheet: Sheet, layout: Layout) -> Callable[[int, list[str]], bool]:
     """Knows a header among the data, by the first header's words or by the usual names of ids."""
-    header, ids, words = (
-        [plain(name) for name in layout.header or ()],
-        _id_places(layout),
-        _header_words(layout),
-    )
-    probe, is_word = max(ids.values()), lru_cache(2**16)(lambda cell: plain(cell) in words)
+    header, ids = [plain(name) for name in layout.header or ()], _id_places(layout)
+    probe, is_word = _probe(layout), lru_cache(2**16)(_word_test(layout))
 
     def is_header(line: int, cells: list[str]) -> bool:
         if probe >= len(cells) or not is_word(cells[probe]):
@@ -115,6 +115,11 @@ def _id_places(layout: Layout) -> dict[str, int]:
     return {role: place for role, place in layout.places.items() if role in ("user", "item")}
 
 
-def _header_words(layout: Layout) -> set[str]:
-    usual = (name for role in _id_places(layout) for name in USUAL_NAMES[role])
-    return {*map(plain, layout.header or ()), *usual} - {""}
+def _probe(layout: Layout) -> int:
+    """The column in which a header among the data is looked for."""
+    return max(_id_places(layout).values(), default=0)
+
+
+def _word_test(layout: Layout) -> Callable[[str], bool]:
+    header = set(map(plain, layout.header or ())) - {""}
+    return lambda cell: plain(cell) in header or bool(PAIRS.recognised([cell], {}))

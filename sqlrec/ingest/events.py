@@ -1,82 +1,112 @@
 """Events from files or frames: checked and converted, with a table for each file."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from sqlrec.compiler import Scope
 from sqlrec.errors import InputError
-from sqlrec.ingest.columns import EVENTS
+from sqlrec.ingest.baskets import stage_baskets
+from sqlrec.ingest.folders import exports
 from sqlrec.ingest.ids import require_ids, tidy_ids
 from sqlrec.ingest.marks import is_time_of_update, marks_of
-from sqlrec.ingest.ratings import Form, day_comes_first, parse_values, parsing_scope, require_values
 from sqlrec.ingest.reader import Reader
+from sqlrec.ingest.roles import EVENTS, Contests
+from sqlrec.ingest.roles.samples import NOTHING
 from sqlrec.ingest.sheets import Sheet
+from sqlrec.ingest.staging import Staged, stage
+from sqlrec.ingest.values import (
+    SKIP_BLANKS,
+    Form,
+    day_comes_first,
+    parse_values,
+    parsing_scope,
+    require_values,
+)
 from sqlrec.messages import counted, note
 from sqlrec.spellings import IdForm
 
-# By the column of `cells`. A quantity is read as a rating is.
-_ROLES = {"rating" if role == "quantity" else role: role for role in EVENTS.required + EVENTS.optional}
-_NOBODY = ["null", "\\n", "nan", "none", "na", "n/a", "#n/a", "guest", "anonymous"]
-_BLANK = "coalesce(trim({}, e' \\t'), '') = ''"
+_ROLES = [role for role in EVENTS.all if role != "clock"]
+_NUMBERS = ("quantity", "amount", "price")
+_NOBODY = [*NOTHING, "guest", "anonymous"]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Events:
-    tables: list[str]  # In the reader's own database.
-    read: int
-    skipped: int
-    times_move: bool  # Whether a line's time is that of its last update.
+    contests: dict[str, list[str]]
+    tables: list[str] = field(default_factory=list)  # In the reader's own database.
+    read: int = 0
+    skipped: int = 0
+    times_move: bool = False  # Whether a line's time is that of its last update.
 
 
-def read_events(reader: Reader, sources: Sequence[Any], form: Form) -> Events:
-    scope = parsing_scope(reader, form, ()).with_values(may_be_blank=True)
-    labels, tables, read, skipped, times_move = [], list[str](), 0, 0, False
+def read_events(reader: Reader, sources: Sequence[Any], form: Form, earlier: Contests) -> Events:
+    scope, found, labels = (
+        parsing_scope(reader, form, ()),
+        Events({role: list(names) for role, names in earlier.items()}),
+        [],
+    )
     kind = "bigint" if form.id_type == "integer" else "varchar"
-    for source in sources:
-        sheet = reader.open(source, EVENTS)
-        layout = reader.layout(sheet, EVENTS, form.columns)
-        marks, roles = marks_of(sheet, layout), layout.places.keys()
-        reader.stage(
-            sheet, layout, {cell: layout.places.get(role) for cell, role in _ROLES.items()} | marks.cells()
-        )
-        if layout.header is None:
-            reader.doubt_headers(sheet, layout)
-        if not roles & {"time", "basket", "event_id"}:
-            note(
-                f"{sheet.label}: no column holds times, so rows that another export shares with it may count "
-                "twice. --time or --event-id tells them apart."
-            )
-        skipped += _drop_blanks(reader, sheet, form)
-        _check_ids(reader, sheet, form)
-        parse_values(reader, scope)
-        require_values(reader, scope, sheet, form, "quantity")
-        accepted = scope.with_values(
-            **marks.constants(),
-            day_first=day_comes_first(reader, scope, sheet),
-            has_versions=bool(roles & {"status", "payment_status", "event_id"}),
-        ).read("accepted_events")
-        tables.append(f"accepted_{len(tables)}")
+    for source in exports(sources, by_file=form.basket_per_line):
+        if form.basket_per_line:
+            staged = stage_baskets(reader, source, form.missing)
+        else:
+            staged = stage(reader, source, EVENTS, form.columns, found.contests)
+        found.skipped += _fill_cells(staged, form)
+        found.tables.append(f"accepted_{len(found.tables)}")
         ids = f"user_id::{kind} as user_id, item_id::{kind} as item_id"
-        reader.run(f"create table {tables[-1]} as select * replace ({ids}) from {accepted}")
-        labels.append(sheet.label)
-        read += reader.run("select count(*) from cells")[0][0]
-        times_move |= is_time_of_update(layout)
-    if not read:
+        accepted = _accepted(staged, scope, form)
+        reader.run(f"create table {found.tables[-1]} as select * replace ({ids}) from {accepted}")
+        labels.append(staged.sheet.label)
+        found.read += reader.run("select count(*) from cells")[0][0]
+        found.times_move |= is_time_of_update(staged.choice)
+        found.contests |= staged.choice.contests
+    if not found.read:
         raise InputError(f"{', '.join(labels)}: there are no events in it.")
-    return Events(tables, read, skipped, times_move)
+    return found
 
 
-def _drop_blanks(reader: Reader, sheet: Sheet, form: Form) -> int:
-    for column in _ROLES if form.missing else ():
+def _fill_cells(staged: Staged, form: Form) -> int:
+    """Every blank in `cells` is NULL afterwards. Returns how many rows it leaves out."""
+    reader, label, read = staged.reader, staged.sheet.label, staged.choice.read
+    cells = {role: staged.cell(role) for role in _ROLES} | marks_of(staged.choice).cells()
+    if "event_id" in read and read["item"].in_list and not read["event_id"].in_list:
+        cells["event_id"] = f"nullif({cells['event_id']}, '') || '/' || {cells['item']}"
+    skipped = staged.fill_cells(cells)
+    roles = [role for role in _ROLES if role in read]
+    reader.trim(*roles)
+    for role in roles:
+        blanks = ["", *form.missing, *["(not set)"] * (role == "basket")]
         reader.run(
-            f'update cells set "{column}" = null where list_contains(?, trim("{column}"))', [form.missing]
+            f'update cells set "{role}" = null where "{role}" in ({", ".join("?" * len(blanks))})', blanks
         )
-    if form.skip_incomplete and (
-        rows := reader.run(f"delete from cells where {_BLANK.format('item')}")[0][0]
-    ):
-        note(f"{sheet.label}: left out {counted(rows, 'row')} with a blank item.")
-        return int(rows)
-    return 0
+    if "basket" in read and reader.run(reader.scope.select("uneven_orders")):
+        scope = reader.scope.with_values(
+            has_times="time" in read,
+            status_is_the_orders="status" in read and read["status"].said.has({"order"}),
+        )
+        reader.run(f"create or replace table cells as {scope.select('first_line_fields')}")
+    if not read.keys() & {"time", "basket", "event_id"}:
+        note(
+            f"{label}: no column holds times, so rows that another export shares with it may count "
+            "twice. --time or --event-id tells them apart."
+        )
+    if form.skip_incomplete and (rows := reader.run("delete from cells where item is null")[0][0]):
+        note(f"{label}: left out {counted(rows, 'row')} with a blank item.")
+        skipped += rows
+    return skipped
+
+
+def _accepted(staged: Staged, scope: Scope, form: Form) -> str:
+    reader, sheet, read = staged.reader, staged.sheet, staged.choice.read
+    _check_ids(reader, sheet, form)
+    scope = parse_values(reader, scope, sheet, [role for role in _NUMBERS if role in read] or ["quantity"])
+    require_values(reader, scope, sheet)
+    return scope.with_values(
+        **marks_of(staged.choice).constants(),
+        day_first=day_comes_first(reader, scope, sheet),
+        has_versions=bool(read.keys() & {"status", "payment_status", "cancelled_at", "event_id"}),
+    ).read("accepted_events")
 
 
 def _check_ids(reader: Reader, sheet: Sheet, form: Form) -> None:
@@ -92,7 +122,7 @@ def _check_ids(reader: Reader, sheet: Sheet, form: Form) -> None:
         tidy_ids(reader, sheet, role, IdForm(integer, form.stored_ids[role].with_decimals))
     tidy_ids(reader, sheet, "basket", IdForm())
     require_ids(reader, sheet, "user", integer, may_be_blank=True)
-    require_ids(reader, sheet, "item", integer)
+    require_ids(reader, sheet, "item", integer, SKIP_BLANKS)
     if form.columns.get("event_id"):
         tidy_ids(reader, sheet, "event_id", IdForm())
         reader.run("update cells set event_id = null where list_contains(?, lower(event_id))", [_NOBODY])

@@ -12,7 +12,6 @@ LONGEST_ID = 1000
 def tidy_ids(reader: Reader, sheet: Sheet, role: str, form: IdForm, *, each_alone: bool = False) -> None:
     """Ids lose their .0 if the whole column has it, or with `each_alone` wherever it stands."""
     column, guarded = f'"{role}"', f"'{FORMULA}.*"
-    reader.trim(role)
     [found] = reader.run(
         "select count_if(regexp_full_match(id, ?, 's')) as guarded, "
         "count_if(regexp_full_match(id, ?)) as floats, "

@@ -3,36 +3,30 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sqlrec.errors import InputError
-from sqlrec.ingest.columns import Given, Roles, position
-from sqlrec.ingest.names import day_column, untyped
+from sqlrec.ingest.roles import Given, Roles
+from sqlrec.ingest.roles.choosing import NO_COLUMN, may_lack, position
+from sqlrec.ingest.roles.samples import NUMBER
+from sqlrec.ingest.roles.words import FACETS, PLACES, parsed, untyped
 from sqlrec.ingest.sheets import Sheet
-from sqlrec.messages import note
 
 PANDAS_INDEX = "__index_level_0__"
-_NUMBER = re.compile(r"[-+\u2212]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
-_CLOCK = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AP]M)?", re.IGNORECASE)
-_DATE = re.compile(r"\d+[-/. ]\w+[-/. ]\d+.*|[A-Z][a-z]+ \d+,? \d{4}.*")
-_TIME = re.compile(rf"\d{{5,}}(\.\d+)?|{_DATE.pattern}")
+_NUMBER = re.compile(NUMBER)
+_TIME = re.compile(r"\d{5,}(\.\d+)?|\d+[-/. ]\w+[-/. ]\d+.*|[A-Z][a-z]+ \d+,? \d{4}.*")
 
 
 @dataclass(frozen=True)
 class Layout:
     header: list[str] | None
-    places: dict[str, int]
+    places: dict[str, int]  # Under a header, only those that its names make plain.
     width: int
     rows_above: int  # Filled rows before the data: titles and the header.
-    clock: int | None = None  # The place of a time of day that goes with the date.
 
 
 def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
-
-
-def is_date(cell: str) -> bool:
-    return bool(_DATE.fullmatch(cell))
 
 
 def filled_width(cells: Sequence[str]) -> int:
@@ -66,24 +60,7 @@ def find_layout(sheet: Sheet, roles: Roles, given: Given) -> Layout:
     ):
         header = ["", *header]
     header = list(map(untyped, without_stand_ins(header)))
-    places = roles.in_header(header, given, sheet.label)
-    return _with_day(sheet, Layout(header, places, len(header), at + 1), below, given)
-
-
-def _with_day(sheet: Sheet, layout: Layout, rows: Sequence[list[str]], given: Given) -> Layout:
-    """A `time` that is only the time of day belongs to the `date` beside it."""
-    clock, day = layout.places.get("time"), day_column(layout.header or [])
-    if clock is None or day is None or day == clock or given.get("time"):
-        return layout
-    cells = [row[clock] for row in rows if clock < len(row) and row[clock]]
-    if all(_CLOCK.fullmatch(cell) for cell in cells):
-        return replace(layout, places=layout.places | {"time": day}, clock=clock)
-    if all(cell.isdecimal() and len(cell) <= len("235959") for cell in cells):
-        note(
-            f"{sheet.label}: the time column holds only a time of day, as digits, so the date is used alone."
-        )
-        return replace(layout, places=layout.places | {"time": day})
-    return layout
+    return Layout(header, roles.recognised(header, given), len(header), at + 1)
 
 
 def _header_row(rows: Sequence[list[str]], roles: Roles, given: Given) -> int | None:
@@ -110,7 +87,13 @@ def _header_row(rows: Sequence[list[str]], roles: Roles, given: Given) -> int | 
         and not _has_digit("".join(words))
         and all(_has_digit(cell) for cells in below for cell in cells[: len(roles.required)] if cell)
     )
-    return first if named[first] or over_numbers or over_codes else None
+    describes = roles.keeps_others and not _has_digit("".join(words)) and any(map(_is_facet, words[1:]))
+    return first if named[first] or over_numbers or over_codes or describes else None
+
+
+def _is_facet(cell: str) -> bool:
+    name = parsed(cell)
+    return bool(name.words) and not name.without(FACETS, PLACES)
 
 
 def _has_digit(text: str) -> bool:
@@ -122,9 +105,14 @@ def _by_position(sheet: Sheet, rows: Sequence[list[str]], roles: Roles, given: G
     data = rows[first:]
     usual = Counter(map(len, data)).most_common(1)[0][0]
     width = max(filled_width(cells) for cells in data if len(cells) == usual)
-    places = {role: position(wanted, role, width, sheet.label) for role, wanted in given.items() if wanted}
+    absent = [role for role, wanted in given.items() if wanted == NO_COLUMN and may_lack(roles, role)]
+    places = {
+        role: position(wanted, role, width, sheet.label)
+        for role, wanted in given.items()
+        if wanted and role not in absent
+    }
     free = [place for place in range(width) if place not in places.values()]
-    guessed = [role for role in roles.required if role not in places]
+    guessed = [role for role in roles.required if role not in (*places, *absent)]
     if len(free) < len(guessed):
         events = " For events with no rating, pass --implicit." if "rating" in guessed and width == 2 else ""
         raise InputError(
@@ -134,9 +122,9 @@ def _by_position(sheet: Sheet, rows: Sequence[list[str]], roles: Roles, given: G
     places |= dict(zip(guessed, free, strict=False))
     rest = free[len(guessed) :]
 
-    if rest and roles.optional == ("title",):
+    if rest and "title" in roles.optional and "title" not in absent:
         places.setdefault("title", rest[0])
-    elif rest and "time" in roles.optional and "time" not in places:
+    elif rest and "time" in roles.optional and "time" not in (*places, *absent):
         times = [
             place
             for place in rest

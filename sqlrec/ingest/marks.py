@@ -4,17 +4,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from sqlrec.engines.dialects import DUCKDB, Dialect
-from sqlrec.ingest.layout import Layout, is_date
-from sqlrec.ingest.names import plain, words_of
-from sqlrec.ingest.sheets import Sheet
+from sqlrec.ingest.roles import Choice
+from sqlrec.ingest.roles.samples import DATE, Column
+from sqlrec.ingest.roles.words import EXPORTS, PLACES, UPDATES, plain, words_of
 
-_UPDATES = set("updated update modified changed edited".split())
 # These describe the export, the item or the user, and may change between two exports of one event.
-_CHANGING = _UPDATES | set(
-    "exported export extracted extract synced sync loaded load ingested imported import inserted snapshot "
-    "batch run job file filename etl dbt fivetran airbyte sdc row rownum rowid index version status "
-    "item product article title description category brand stock inventory customer user member lifetime "
-    "total count balance points segment tier rank note notes comment comments".split()
+_CHANGING = (
+    UPDATES
+    | EXPORTS
+    | set(
+        "row rownum rowid index version status item product article title description category brand stock "
+        "inventory customer user member lifetime total count balance points segment tier rank note notes "
+        "comment comments".split()
+    )
 )
 # These are filled in as an order goes on, unless they name a place.
 _PROGRESS = set(
@@ -24,10 +26,6 @@ _PROGRESS = set(
 # These change when an order's line is corrected.
 _MEASURES = set(
     "price amount value revenue sales subtotal cost margin discount tax vat net gross weight".split()
-)
-_PLACES = set(
-    "store shop till register terminal pos lane branch outlet site location channel source "
-    "platform device session cashier filiale kasse magasin tienda".split()
 )
 _IDS = set("id uuid guid no nr number ref reference".split())
 _LINE_IDS = _IDS | {"line", "event", "order"}
@@ -43,8 +41,8 @@ class Marks:
     narrow: Mapping[str, int]
     wide: Mapping[str, int]
 
-    def cells(self) -> dict[str, int | None]:
-        return {f"other_{place}": place for place in self.wide.values()}
+    def cells(self) -> dict[str, str]:
+        return {f"other_{place}": f"c{place}" for place in self.wide.values()}
 
     def constants(self) -> dict[str, Callable[[Dialect], str]]:
         return {
@@ -53,34 +51,33 @@ class Marks:
         }
 
 
-def marks_of(sheet: Sheet, layout: Layout) -> Marks:
-    header = layout.header or [f"column {place}" for place in range(layout.width)]
+def marks_of(choice: Choice) -> Marks:
+    """Money marks a row as an unread column does, whether or not it is read."""
+    named = choice.places | choice.blank
+    read = {place for role, place in named.items() if role not in ("amount", "price")}
     # An order's other numbers, such as its invoice's, may be filled in later.
-    has_orders = "basket" in layout.places
+    has_orders = "basket" in named
     unsteady = _PROGRESS | (_MEASURES | _IDS if has_orders else set())
     narrow, wide = {}, {}
-    for place, name in enumerate(header[:_MOST_COLUMNS]):
-        words = set(words_of(name))
-        is_read = place in (*layout.places.values(), layout.clock)
-        if is_read or not words or words & _CHANGING or _is_stamp(sheet, layout, place):
+    for place, column in enumerate(choice.columns[:_MOST_COLUMNS]):
+        name, words = column.name, set(words_of(column.name))
+        if place in read or not words or words & _CHANGING or _is_stamp(column):
             continue
         is_id = words <= _LINE_IDS if has_orders else words & _IDS and not words & _PROGRESS
-        if words & _PLACES or is_id:
+        if words & PLACES or is_id:
             narrow[plain(name)] = wide[plain(name)] = place
         elif not words & unsteady:
             wide[plain(name)] = place
     return Marks(narrow, wide)
 
 
-def is_time_of_update(layout: Layout) -> bool:
-    place = layout.places.get("time")
-    return bool(layout.header and place is not None and _UPDATES & set(words_of(layout.header[place])))
+def is_time_of_update(choice: Choice) -> bool:
+    return "time" in choice.places and choice.read["time"].said.has(UPDATES)
 
 
-def _is_stamp(sheet: Sheet, layout: Layout, place: int) -> bool:
-    """One time in every row is that of the export, whatever its column is called."""
-    values = {cells[place] for _, cells in sheet.head[layout.rows_above :] if place < len(cells)}
-    return len(values) == 1 and is_date(values.pop())
+def _is_stamp(column: Column) -> bool:
+    """A folder's date, or one time in every row, is that of the export, whatever its column is called."""
+    return (column.from_path or len(column.values) == 1) and column.all_are(DATE)
 
 
 def _mark(columns: Mapping[str, int], blanks_count: bool) -> str:

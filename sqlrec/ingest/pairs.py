@@ -5,18 +5,21 @@ from typing import Any
 
 from duckdb import DuckDBPyRelation
 
-from sqlrec.ingest.columns import PAIRS, Given, Roles
 from sqlrec.ingest.ids import require_ids, tidy_ids
 from sqlrec.ingest.reader import Reader
+from sqlrec.ingest.roles import PAIRS, Given, Roles
+from sqlrec.ingest.staging import stage
 from sqlrec.spellings import BIGINT_ID, IdForm
 
 
 def read_pairs(
     reader: Reader, source: Any, given: Given, forms: Mapping[str, IdForm], roles: Roles = PAIRS
 ) -> DuckDBPyRelation:
-    sheet = reader.open(source, roles)
-    reader.stage_roles(sheet, roles, given, roles.required)
-    columns = ["line as position"]
+    staged = stage(reader, source, roles, given)
+    staged.fill_cells({role: staged.cell(role) for role in roles.required})
+    sheet = staged.sheet
+    reader.trim(*roles.required)
+    columns = ["rowid as position"]
     for role in roles.required:
         form = forms[role]
         tidy_ids(reader, sheet, role, form, each_alone=True)

@@ -1,41 +1,35 @@
 """Ratings from files or frames: checked, converted, and one row for each pair."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from duckdb import DuckDBPyRelation
 
-from sqlrec.compiler import Scope
 from sqlrec.errors import InputError
-from sqlrec.ingest.columns import IMPLICIT, RATINGS, Given
+from sqlrec.ingest.folders import exports
 from sqlrec.ingest.ids import require_ids, tidy_ids
 from sqlrec.ingest.reader import Reader
+from sqlrec.ingest.roles import IMPLICIT, RATINGS
 from sqlrec.ingest.sheets import Sheet
+from sqlrec.ingest.staging import stage
+from sqlrec.ingest.values import (
+    SKIP_BLANKS,
+    Form,
+    day_comes_first,
+    parse_values,
+    parsing_scope,
+    require_values,
+)
 from sqlrec.ingest.wide import wide_cells
 from sqlrec.messages import counted, note
 from sqlrec.spellings import IdForm
 
 _ROLES = ("user", "item", "rating", "time")
-_SKIP_BLANKS = "Correct it, or pass --skip-incomplete to leave such rows out."
 _NO_EVENT = ("0", "false", "False", "FALSE")
-
-
-@dataclass(frozen=True)
-class Form:
-    """How the ratings are written."""
-
-    columns: Given
-    missing: Sequence[str] = ()
-    implicit: bool = False
-    wide: bool = False
-    scale: tuple[float, float] | None = None
-    duplicates: str = "last"
-    id_type: str | None = None
-    decimal: str | None = None
-    time_format: str | None = None
-    skip_incomplete: bool = False
-    stored_ids: Mapping[str, IdForm] = field(default_factory=dict)
+_DROP_UNRATED = (
+    "delete from cells where coalesce(rating, '') in (select text from number_values where is_missing)"
+)
 
 
 @dataclass(frozen=True)
@@ -47,47 +41,23 @@ class Ratings:
     repeated: int
 
 
-def parsing_scope(reader: Reader, form: Form, missing: Sequence[str]) -> Scope:
-    reader.run("create table missing_values as select unnest(cast(? as varchar[])) as text", [list(missing)])
-    low, high = form.scale or (-1e15, 1e15)
-    held = ("missing_values", "rating_values", "time_values", "accepted", "one_per_pair")
-    return reader.scope.bind(**{name: name for name in held}).with_values(
-        implicit=form.implicit,
-        decimal=form.decimal or "",
-        has_time_format=bool(form.time_format),
-        time_format=form.time_format or "%Y",
-        duplicates=form.duplicates,
-        integer_ids=form.id_type == "integer",
-        may_be_blank=False,
-        low=low,
-        high=high,
-    )
-
-
-def parse_values(reader: Reader, scope: Scope) -> int:
-    """Read each distinct rating and time of `cells` once. Returns how many "not rated" rows it drops."""
-    reader.trim("rating", "time")
-    for name in ("rating_values", "time_values"):
-        reader.run(f"create or replace table {name} as {scope.select(name)}")
-    missing = "select rating_text from rating_values where is_missing"
-    return int(reader.run(f"delete from cells where coalesce(rating, '') in ({missing})")[0][0])
-
-
 def read_ratings(reader: Reader, sources: Sequence[Any], form: Form) -> Ratings:
     missing = [*form.missing, *(_NO_EVENT if form.wide and form.implicit else ())]
     scope = parsing_scope(reader, form, missing)
     low, high = scope.values["low"], scope.values["high"]
     sheets, skipped = [], 0
-    for source in sources:
+    for source in exports(sources, by_file=form.wide):
         sheets.append(sheet := _stage(reader, source, form))
+        reader.trim(*_ROLES)
         skipped += _skip_incomplete(reader, sheet, form) if form.skip_incomplete else 0
         for role in ("user", "item"):
             stored = form.stored_ids.get(role, IdForm())
             tidy_ids(reader, sheet, role, IdForm(form.id_type == "integer", stored.with_decimals))
-        skipped += parse_values(reader, scope)
+        scope = parse_values(reader, scope, sheet, ["rating"])
+        skipped += reader.run(_DROP_UNRATED)[0][0]
         for role in ("user", "item"):
-            require_ids(reader, sheet, role, form.id_type == "integer", _SKIP_BLANKS)
-        require_values(reader, scope, sheet, form)
+            require_ids(reader, sheet, role, form.id_type == "integer", SKIP_BLANKS)
+        require_values(reader, scope, sheet)
         select = scope.with_values(
             file=len(sheets) - 1, day_first=day_comes_first(reader, scope, sheet)
         ).select("accepted")
@@ -124,7 +94,7 @@ def read_ratings(reader: Reader, sources: Sequence[Any], form: Form) -> Ratings:
 
 def _skip_incomplete(reader: Reader, sheet: Sheet, form: Form) -> int:
     needed = ('"user"', "item", *(() if form.implicit else ("rating",)))
-    blank = " or ".join(f"coalesce(trim({column}, e' \\t'), '') = ''" for column in needed)
+    blank = " or ".join(f"coalesce({column}, '') = ''" for column in needed)
     if rows := reader.run(f"delete from cells where {blank}")[0][0]:
         note(f"{sheet.label}: left out {counted(rows, 'row')} with a blank user, item or rating.")
     return int(rows)
@@ -132,41 +102,10 @@ def _skip_incomplete(reader: Reader, sheet: Sheet, form: Form) -> int:
 
 def _stage(reader: Reader, source: Any, form: Form) -> Sheet:
     roles = IMPLICIT if form.implicit and not (form.columns.get("rating") or form.missing) else RATINGS
-    sheet = reader.open(source, roles, matrix=form.wide)
     if form.wide:
+        sheet = reader.open(source, roles, matrix=True)
         reader.stage_rows(_ROLES, wide_cells(sheet, form.columns.get("user"), form.missing))
-    else:
-        reader.stage_roles(sheet, roles, form.columns, _ROLES)
-    return sheet
-
-
-def require_values(reader: Reader, scope: Scope, sheet: Sheet, form: Form, what: str = "rating") -> None:
-    for bad in reader.run(scope.select("first_bad_value")):
-        rating = (bad.rating_text or "")[:80]
-        low, high = form.scale or (-1e15, 1e15)
-        outcome = "skip such rows" if what == "rating" else "read it as blank"
-        skip = f"Correct it, or pass --missing {rating if rating.isalnum() else repr(rating)} to {outcome}."
-        raise InputError(
-            f"{sheet.place(bad.line)}: "
-            + {
-                "empty": f"the rating is empty.\n{_SKIP_BLANKS}",
-                "no number": f'the {what} "{rating}" is not a number.\n{skip}',
-                "off scale": f'the {what} "{rating}" is outside the scale of {low:g} to {high:g}.\n{skip}',
-                "comma": f'the comma in "{rating}" may mark decimals or thousands.\n'
-                "Say which mark is the decimal one: --decimal comma or --decimal point.",
-                "short year": f'the time "{bad.time_text}" falls before the year 1000.\n'
-                "Correct it; in --time-format, a year of two digits is %y and one of four is %Y.",
-                "no time": f'the time "{bad.time_text}" is in no form that sqlrec knows.\n'
-                "Correct it, or describe it with --time-format, such as %d.%m.%Y.",
-            }[bad.fault]
-        )
-
-
-def day_comes_first(reader: Reader, scope: Scope, sheet: Sheet) -> bool:
-    dates = reader.run(scope.select("date_orders"))[0]
-    if dates.day_first == dates.month_first and dates.example:
-        raise InputError(
-            f'{sheet.place(dates.line)}: in "{dates.example}", the day or the month may come first.\n'
-            "Say which with --time-format, such as %d/%m/%Y or '%m/%d/%Y %H:%M'."
-        )
-    return bool(dates.day_first)
+        return sheet
+    staged = stage(reader, source, roles, form.columns)
+    staged.fill_cells({role: staged.cell(role) for role in _ROLES})
+    return staged.sheet

@@ -1,12 +1,11 @@
-"""Opens inputs, and stages their cells as text in a DuckDB of its own, where SQL checks and converts them."""
+"""Opens inputs, and copies their cells as text into a DuckDB of its own, where SQL checks them."""
 
 import csv
 import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,24 +15,18 @@ from sqlrec.compiler import Scope
 from sqlrec.engines.dialects import DUCKDB
 from sqlrec.engines.duck import explained, without_wildcards
 from sqlrec.errors import InputError, SettingsError
+from sqlrec.ingest import folders
 from sqlrec.ingest.blocks import unblocked
 from sqlrec.ingest.cells import picked, read_in_bulk
-from sqlrec.ingest.columns import Given, Roles, say_columns
-from sqlrec.ingest.layout import PANDAS_INDEX, Layout, find_layout
-from sqlrec.ingest.sheets import Sheet, json_sheet, table_sheet, workbook_sheets
+from sqlrec.ingest.layout import PANDAS_INDEX, Layout
+from sqlrec.ingest.roles import Roles
+from sqlrec.ingest.sheets import ROWS_PER_PART, Sheet, json_sheet, table_sheet, workbook_sheets
 from sqlrec.ingest.text import LONGEST_LINE, text_file
-from sqlrec.messages import counted, inform, note
 from sqlrec.result import Result
 
-# A day may be written 20240131, or carry the midnight that a spreadsheet gave it.
-JOIN_DAY_AND_CLOCK = r"""
-    update cells
-    set "time" = concat_ws(
-        ' ',
-        ltrim(regexp_replace(trim("time"), '^(\d{4})(\d\d)(\d\d)$|^(.*?)( 00:00:00)?$', '\1-\2-\3\4'), '-'),
-        clock
-    )
-    where trim("time") <> ''
+_READ_PARQUET = """
+    select file_index::bigint * $rows + file_row_number + 1 as sqlrec_line, *
+    from read_parquet($files, union_by_name = true, hive_partitioning = false)
 """
 
 
@@ -67,34 +60,55 @@ class Reader:
             return Result([column[0] for column in cursor.description], cursor.fetchall())
 
     def open(self, source: Any, roles: Roles, matrix: bool = False) -> Sheet:
+        """A file or a data frame."""
         if not isinstance(source, str | os.PathLike):
             return self._frame(_with_index(source, matrix))
         label, path = os.fspath(source), Path(source).expanduser()
         if label != "-" and not (path.exists() and not path.is_dir()):
             raise InputError(f"There is no file {label}.")
-        suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+        sheet = self._file(label, path, roles, matrix)
+        sheet.parts = [path]
+        return sheet
+
+    def open_parts(self, source: Any, roles: Roles) -> Iterator[Sheet]:
+        """A folder's files, of which the first sheet lists them all; or the one file or frame."""
+        if not folders.is_folder(source):
+            yield self.open(source, roles)
+            return
+        files = folders.data_files(source)
+        as_one = all(folders.suffix_of(file) in folders.PARQUET for file in files)
+        first = self._parquet(os.fspath(source), files) if as_one else self.open(files[0], roles)
+        first.label, first.parts = os.fspath(source), files
+        yield first
+        yield from (self.open(file, roles) for file in files[1:] if not as_one)
+
+    def _file(self, label: str, path: Path, roles: Roles, matrix: bool) -> Sheet:
+        suffix = folders.suffix_of(path)
         if label == "-" or not path.is_file():
             # A pipe can be read only once, and finding the separator takes a first look.
             spool = Path(self._folder.name, "piped")
             with spool.open("wb") as copy, sys.stdin.buffer if label == "-" else path.open("rb") as pipe:
                 shutil.copyfileobj(pipe, copy)
             label, path = "standard input" if label == "-" else label, spool
-        if suffix in (".parquet", ".pq"):
-            try:
-                return table_sheet(
-                    label, self.local.read_parquet(without_wildcards(path), hive_partitioning=False)
-                )
-            except duckdb.Error as error:
-                raise InputError(f"{label} cannot be read as Parquet: {error}") from None
-        if suffix in (".xlsx", ".xlsm", ".xls", ".ods"):
+        if suffix in folders.PARQUET:
+            return self._parquet(label, [path])
+        if suffix in folders.WORKBOOKS:
             return self._worksheet(workbook_sheets(path, label, matrix), label, roles)
-        if suffix in (".jsonl", ".ndjson", ".json"):
+        if suffix in folders.JSON:
             return json_sheet(path, label, self._encoding)
         file = text_file(path, label, self._encoding, self._separator, roles.fewest_cells)
-        if len(roles.required) == 1 or matrix:
+        if matrix or len(roles.required) == 1:
             return Sheet(label, file.rows(), is_text=True)
         rows = unblocked(file.rows()) if roles.may_be_in_blocks else file.rows()
         return Sheet(label, rows, is_text=True, file=file)
+
+    def _parquet(self, label: str, files: Sequence[Path]) -> Sheet:
+        listed = DUCKDB.literal(list(map(without_wildcards, files)))
+        query = _READ_PARQUET.replace("$rows", str(ROWS_PER_PART)).replace("$files", f"[{listed}]")
+        try:
+            return table_sheet(label, self.local.sql(query), "sqlrec_line")
+        except duckdb.Error as error:
+            raise InputError(f"{label} cannot be read as Parquet: {error}") from None
 
     def _frame(self, frame: Any) -> Sheet:
         try:
@@ -120,53 +134,18 @@ class Reader:
             )
         return fitting[0]
 
-    def stage_roles(self, sheet: Sheet, roles: Roles, given: Given, names: Sequence[str]) -> None:
-        """Fill `cells` with the line and one column for each name; a role that the sheet lacks is NULL."""
-        layout = self.layout(sheet, roles, given)
-        self.stage(sheet, layout, {name: layout.places.get(name) for name in names})
-        if layout.header is None and "item" in layout.places:
-            self.doubt_headers(sheet, layout)
-
-    def doubt_headers(self, sheet: Sheet, layout: Layout) -> None:
-        """Where ids are words, a header that we do not know looks like any other row."""
-        line, cells = sheet.head[layout.rows_above]
-        user, item = (cells[layout.places[role]] for role in ("user", "item"))
-        if any(map(str.isdigit, "".join(cells))):
-            return
-        others = 'select count(*) from cells where ("user" = $1) <> (item = $2)'
-        if not self.run(others, [user, item])[0][0]:
-            note(
-                f"{sheet.place(line)}: {user!r} and {item!r} are read as a user and an item. If that row is "
-                f"a header, load with --replace --user {user!r} --item {item!r}."
-            )
-
-    def layout(self, sheet: Sheet, roles: Roles, given: Given) -> Layout:
-        layout = find_layout(sheet, roles, given)
-        say_columns(sheet.label, layout.header, layout.places)
-        if titles := layout.rows_above - (layout.header is not None):
-            inform(f"{sheet.label}: passed over {counted(titles, 'row')} above the data")
-        return layout
-
-    def stage(
-        self, sheet: Sheet, layout: Layout, places: dict[str, int | None], ragged: bool = False
-    ) -> None:
-        if layout.clock is not None and "time" in places:
-            self.stage(sheet, replace(layout, clock=None), places | {"clock": layout.clock}, ragged)
-            self.run(JOIN_DAY_AND_CLOCK)
-            return
+    def stage(self, sheet: Sheet, layout: Layout, places: Sequence[int], ragged: bool = False) -> None:
+        """Fill `cells` with each row's `line`, and its cells at these places as `c0`, `c1` and so on."""
+        columns = [f"c{place}" for place in places]
         if sheet.table is None:
             if not read_in_bulk(self.local, sheet, layout, places):
-                self.stage_rows(list(places), picked(sheet, layout, list(places.values()), ragged))
+                self.stage_rows(columns, picked(sheet, layout, places, ragged))
             return
-        columns = (
-            f"{'null::varchar' if place is None else f'c{place}'} as {name}" for name, place in places.items()
-        )
-        filled = " or ".join(f"{column} <> ''" for column in sheet.table.columns)
         with explained():
             self.local.execute("drop table if exists cells")
-            sheet.table.select("row_number() over () as line, *").filter(filled).select(
-                f"line, {', '.join(columns)}"
-            ).create("cells")
+            sheet.table.select(", ".join(["line", *columns])).create("cells")
+        blank = (f"coalesce({column}, '') = ''" for column in columns)
+        self.run(f"delete from cells where {' and '.join(blank)}")
 
     def trim(self, *columns: str) -> None:
         """Take the blanks off these columns of `cells`. Finding that there are none is far quicker."""

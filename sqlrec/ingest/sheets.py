@@ -1,7 +1,8 @@
 """Every kind of input as a sheet: a label for messages, and numbered rows of text cells."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -16,7 +17,10 @@ from sqlrec.ingest.text import NumberedRow, TextFile, lines_of
 from sqlrec.messages import note
 
 MOST_COLUMNS = 100_000
+# A row of a folder's second file is numbered from here, and so on.
+ROWS_PER_PART = 10**12
 _HEAD_ROWS = 40
+_DECIMAL_COMMA = re.compile(r"\W{0,4}(\d[\d.\s]*,(\d\d?|\d{4,})|\d[\d\s]*\.[\d.]+,\d+)(\s?\W{1,2})?")
 
 
 @dataclass
@@ -31,6 +35,7 @@ class Sheet:
     # Parquet and frames are already tables: their cells go to SQL without passing through `rows`.
     table: duckdb.DuckDBPyRelation | None = None
     file: TextFile | None = None
+    parts: Sequence[Path] = ()  # The files that its rows come from.
     head: list[NumberedRow] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -44,29 +49,38 @@ class Sheet:
                 raise InputError(f"{self.place(number)}: more than the limit of {MOST_COLUMNS:,} columns.")
 
     def place(self, number: int) -> str:
-        return f"{self.label}, {self.unit} {number}"
+        part, number = divmod(number, ROWS_PER_PART)
+        return f"{self.parts[part] if self.parts[1:] else self.label}, {self.unit} {number}"
 
 
 def _cell(value: Any) -> str:
     """Spreadsheets and pandas hold the id 196 as 196.0."""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else json.dumps(value) if isinstance(value, list | dict | bool) else str(value)
+    if isinstance(value, list | dict | bool):
+        return json.dumps(value, ensure_ascii=False)
+    return "" if value is None else str(value)
 
 
-def table_sheet(label: str, table: duckdb.DuckDBPyRelation) -> Sheet:
-    texts = []
+def table_sheet(label: str, table: duckdb.DuckDBPyRelation, numbered_by: str | None = None) -> Sheet:
+    """Nested values become JSON, as in any other file. `numbered_by` is the column of row numbers."""
+    names, texts = [], []
     for name, kind in zip(table.columns, table.types, strict=True):
-        text = f"cast({DUCKDB.quote(name)} as varchar)"
-        texts.append(rf"regexp_replace({text}, '\.0$', '')" if str(kind) in ("DOUBLE", "FLOAT") else text)
-    cells = table.select(", ".join(f"{text} as c{place}" for place, text in enumerate(texts)))
+        is_nested, column = kind.id in ("list", "array", "struct", "map"), DUCKDB.quote(name)
+        text = f"cast({f'to_json({column})' if is_nested else column} as varchar)"
+        if name != numbered_by:
+            names.append(name)
+            texts.append(rf"regexp_replace({text}, '\.0$', '')" if kind.id in ("double", "float") else text)
+    columns = ", ".join(f"{text} as c{place}" for place, text in enumerate(texts))
+    cells = table.select(columns)
 
     def rows() -> Iterator[NumberedRow]:
-        yield 0, list(table.columns)
+        yield 0, names
         fetched = chain(cells.limit(_HEAD_ROWS).fetchall(), _later_rows(cells))
         yield from ((number, list(map(_cell, row))) for number, row in enumerate(fetched, 1))
 
-    return Sheet(label, rows(), "row", headed=True, table=cells)
+    numbered = table.select(f"{numbered_by or 'row_number() over ()'} as line, {columns}")
+    return Sheet(label, rows(), "row", headed=True, table=numbered)
 
 
 def _later_rows(cells: duckdb.DuckDBPyRelation) -> Iterator[tuple[Any, ...]]:
@@ -88,10 +102,24 @@ def workbook_sheets(path: Path, label: str, matrix: bool) -> dict[str, Sheet]:
         for name, row, column, text in _error_cells(path, label):
             grids[name][row - 1][column - 1] = text
     return {
-        name: Sheet(f"{label} [{name}]", ((n, list(map(_cell, row))) for n, row in enumerate(grid, 1)), "row")
-        for name, grid in grids.items()
-        if grid
+        name: Sheet(f"{label} [{name}]", _as_exported(grid), "row") for name, grid in grids.items() if grid
     }
+
+
+def _as_exported(grid: Sequence[Sequence[Any]]) -> Iterator[NumberedRow]:
+    """Where a column's text has decimal commas, its true numbers get them too, as in a CSV file."""
+    with_commas = {
+        place
+        for row in grid
+        for place, value in enumerate(row)
+        if isinstance(value, str) and "," in value and _DECIMAL_COMMA.fullmatch(value)
+    }
+    for number, row in enumerate(grid, 1):
+        cells = list(map(_cell, row))
+        for place in with_commas:
+            if isinstance(row[place], float):
+                cells[place] = cells[place].replace(".", ",")
+        yield number, cells
 
 
 def _error_cells(path: Path, label: str) -> Iterator[tuple[str, int, int, str]]:
@@ -112,9 +140,10 @@ def _error_cells(path: Path, label: str) -> Iterator[tuple[str, int, int, str]]:
 
 
 def json_sheet(path: Path, label: str, encoding: str) -> Sheet:
-    """JSON Lines, or one array of objects. Numbers stay the text that they were written as."""
-    is_array = next(filter(str.strip, lines_of(path, label, encoding)), "").lstrip().startswith("[")
-    unit = "record" if is_array else "line"
+    """JSON Lines, one array of objects, or one object. Numbers stay the text that they were written as."""
+    opening = next(filter(str.strip, lines_of(path, label, encoding)), "").strip()
+    is_whole = opening.startswith("[") or opening == "{"
+    unit = "record" if is_whole else "line"
 
     def parsed(text: str, first_line: int) -> Any:
         try:
@@ -128,8 +157,8 @@ def json_sheet(path: Path, label: str, encoding: str) -> Sheet:
     def records() -> Iterator[tuple[int, dict[str, Any]]]:
         lines = lines_of(path, label, encoding)
         numbered = (
-            enumerate(parsed("".join(lines), 1), 1)
-            if is_array
+            enumerate(whole if isinstance(whole := parsed("".join(lines), 1), list) else [whole], 1)
+            if is_whole
             else (
                 (number, parsed(line.strip(), number)) for number, line in enumerate(lines, 1) if line.strip()
             )

@@ -71,11 +71,14 @@ class TextFile:
 
 
 def text_file(path: Path, label: str, encoding: str, separator: str | None, fewest_cells: int) -> TextFile:
+    """With no `fewest_cells`, each line is a list of any length."""
+
     def lines() -> Iterator[str]:
         return lines_of(path, label, encoding)
 
-    separator = separator or _separator_of(
-        list(islice(filter(str.strip, lines()), _SAMPLED_LINES)), fewest_cells
+    sample = [] if separator else list(islice(filter(str.strip, lines()), _SAMPLED_LINES))
+    separator = separator or (
+        _separator_of(sample, fewest_cells) if fewest_cells else _list_separator(sample)
     )
     has_quotes, regular_lines = _surveyed(path, separator)
     # Spreadsheets double a quote, database dumps escape it, and tab or pipe files often mean nothing by it.
@@ -141,3 +144,12 @@ def _separator_of(sample: list[str], fewest_cells: int) -> str:
         return width >= fewest_cells and share >= 0.3, separator != " " and share >= 0.3, round(share, 1)
 
     return max(_SEPARATORS if fewest_cells > 1 else _SEPARATORS[:-1], key=fitness)
+
+
+def _list_separator(sample: list[str]) -> str:
+    """The one that most lines hold. Spaces divide only numbers, since `whole milk` is one item."""
+    unquoted = [re.sub(r'"[^"]*"', "", line) for line in sample]
+    lines_with = {each: sum(each in line for line in unquoted) for each in _SEPARATORS[:-1]}
+    if any(lines_with.values()):
+        return max(lines_with, key=lambda separator: lines_with[separator])
+    return " " if all(cell.isdecimal() for line in sample for cell in line.split()) else ","

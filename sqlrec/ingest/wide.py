@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 
 from sqlrec.errors import InputError
-from sqlrec.ingest.columns import PAIRS
 from sqlrec.ingest.layout import PANDAS_INDEX, filled_width, is_number, rows_of_title, without_stand_ins
+from sqlrec.ingest.roles import PAIRS
 from sqlrec.ingest.sheets import Sheet
 from sqlrec.messages import inform, note
 

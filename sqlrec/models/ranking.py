@@ -2,7 +2,6 @@
 
 import math
 import re
-import string
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -10,11 +9,11 @@ from typing import Any, Self
 from sqlrec.engines.dialects import Dialect
 from sqlrec.errors import SettingsError
 from sqlrec.models.rankers import RANKERS
+from sqlrec.models.word_breaks import word_breaks
 from sqlrec.settings import Settings, only_one, option, with_commas
 
 RULES = ("where", "at_most", "per", "boost", "exclude")
 _SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
-_WORD_BREAKS = string.punctuation + "\t\r\n"
 
 
 def _sql(text: str) -> Callable[[Dialect], str]:
@@ -181,8 +180,7 @@ class Ranking(Settings):
             "horizon_seconds": self.horizon_seconds(),
             "feature_numbers": " ".join(map(str, range(len(features)))),
             "feature_text": feature_text,
-            "punctuation": _WORD_BREAKS,
-            "blanks": " " * len(_WORD_BREAKS),
+            "word_breaks": word_breaks,
             "has_item_rules": bool(self.where or self.boost or self.per),
             "where_sql": _sql(self.where or "true"),
             "boost_sql": _sql(self.boost or "1"),

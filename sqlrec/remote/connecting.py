@@ -1,7 +1,7 @@
 """Connections by URL. A password lives in this process alone, and is in no message."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
@@ -28,6 +28,15 @@ _MYSQL_SESSION = "set time_zone = '+00:00', sql_mode = concat(@@sql_mode, ',STRI
 
 def is_mysql(connection: sa.Connection) -> bool:
     return connection.dialect.name in ("mysql", "mariadb")
+
+
+def schema_in(connection: sa.Connection, name: Sequence[str]) -> str | None:
+    """What SQLAlchemy calls a table's schema. Trino describes only the catalog that the session is in."""
+    if connection.dialect.name == "trino" and len(name) == 3:
+        quoted = map(connection.dialect.identifier_preparer.quote_identifier, name[:2])
+        connection.exec_driver_sql(f"use {'.'.join(quoted)}")
+        return name[1]
+    return ".".join(name[:-1]) or None
 
 
 def reading_from(stored: str) -> AbstractContextManager[sa.Connection]:

@@ -19,7 +19,7 @@ from sqlrec.engines.dialects import DUCKDB
 from sqlrec.engines.duck import explained
 from sqlrec.errors import InputError
 from sqlrec.messages import progress
-from sqlrec.remote.connecting import is_mysql, reading_from
+from sqlrec.remote.connecting import is_mysql, reading_from, schema_in
 
 _BATCH_ROWS = 20_000
 _MOST_DIGITS = 38
@@ -35,17 +35,29 @@ def header(url: str, spellings: Sequence[list[str]]) -> tuple[list[str], list[st
     """The first of a name's spellings that is a table or view there, and its columns."""
     with reading_from(url) as connection:
         for parts in spellings:
-            if sa.inspect(connection).has_table(parts[-1], ".".join(parts[:-1]) or None):
+            if sa.inspect(connection).has_table(parts[-1], schema_in(connection, parts)):
                 nothing = sa.select(sa.text("*")).select_from(table_named(parts)).where(sa.false())
                 return parts, list(connection.execute(nothing).keys())
     raise InputError(f"There is no table or view {'.'.join(spellings[0])} in {url}.")
+
+
+def sampled(
+    url: str, parts: Sequence[str], names: Sequence[str], counted: Sequence[str], rows: int
+) -> tuple[Sequence[Sequence[Any]], Sequence[int]]:
+    """The first rows; and the number of all rows, and then of the values in each `counted` column."""
+    table = table_named(parts, *names)
+    counts = sa.select(sa.func.count(), *(sa.func.count(table.c[name]) for name in counted)).select_from(
+        table
+    )
+    with reading_from(url) as connection:
+        return connection.execute(sa.select(table).limit(rows)).all(), connection.execute(counts).one()
 
 
 def declared_types(url: str, parts: Sequence[str], columns: Sequence[str]) -> dict[str, str]:
     """As that database spells them, for a table that is to join on these columns."""
     found = {}
     with reading_from(url) as connection:
-        for column in sa.inspect(connection).get_columns(parts[-1], ".".join(parts[:-1]) or None):
+        for column in sa.inspect(connection).get_columns(parts[-1], schema_in(connection, parts)):
             if (name := column["name"]) in columns:
                 with suppress(sa.exc.CompileError):  # A column of a SQLite view may have no type.
                     found[name] = column["type"].compile(connection.dialect)
@@ -95,6 +107,17 @@ class _Column:
         return text
 
 
+def _readable(connection: sa.Connection, parts: Sequence[str], table: sa.TableClause) -> Sequence[Any]:
+    """MySQL's drivers give a BIT as bytes, which would pass for a binary id."""
+    declared = (
+        sa.inspect(connection).get_columns(parts[-1], schema_in(connection, parts))
+        if is_mysql(connection)
+        else []
+    )
+    bits = {each["name"] for each in declared if type(each["type"]).__name__ == "BIT"}
+    return [column + sa.literal_column("0") if column.name in bits else column for column in table.c]
+
+
 def copied(engine: Engine, url: str, parts: Sequence[str], names: Sequence[str]) -> str:
     """A scratch table of those columns. It exists only once the last row has come."""
     table, columns = table_named(parts, *names), [_Column() for _ in names]
@@ -109,7 +132,8 @@ def copied(engine: Engine, url: str, parts: Sequence[str], names: Sequence[str])
         local.execute(f"create table staged as select {unpacked}", ["[]"] * len(names))
         with reading_from(url) as connection:
             total = connection.scalar(sa.select(sa.func.count()).select_from(table))
-            rows = connection.execution_options(yield_per=_BATCH_ROWS).execute(sa.select(table))
+            select = sa.select(*_readable(connection, parts, table))
+            rows = connection.execution_options(yield_per=_BATCH_ROWS).execute(select)
             with progress(f"Reading {'.'.join(parts)}", total or 0) as advance:
                 for batch in rows.partitions():
                     values = zip(columns, zip(*batch, strict=True), strict=True)

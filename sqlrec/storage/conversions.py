@@ -14,21 +14,27 @@ _PACKED_TIMES = {
 
 
 def linked_select(engine: Engine, source: Origin, name: str, copy: str | None = None) -> str:
-    """The query that stands for `ratings`, `events` or `items`. It may read a `copy` of the table."""
+    """The query that stands for one of the data's relations. It may read a `copy` of the table."""
     assert source.tables and source.columns
     quote, spelled = engine.dialect.quote, engine.dialect.type
     table, named = copy or quote(*source.tables[name]), source.columns[name]
     column = {role: quote(each) for role, each in named.items()}
     kinds = engine.columns(table)
     kind = {role: kinds.get(each, "") for role, each in named.items()}
+    others = [each for role, each in column.items() if role.startswith("+")]
+    if name == "users":
+        user = as_id(engine, table, named["user"], kind["user"])
+        return f"select {', '.join([f'{user} as user_id', *others])} from {table}"
     item = as_id(engine, table, named["item"], kind["item"])
     if name == "items":
-        others = [each for role, each in column.items() if role.startswith("+")]
         title = f"cast({column.get('title', 'null')} as {spelled('string')}){engine.dialect.plain_collation}"
         return f"select {', '.join([f'{item} as item_id', f'{title} as title', *others])} from {table}"
 
     def number(role: str, otherwise: object) -> str:
-        cast = f"cast({column.get(role, otherwise)} as {spelled('double')})"
+        value = column.get(role, otherwise)
+        if role in ("amount", "price") and not types.is_number(kind.get(role, "double")):
+            value = f"cast({value} as numeric)" if kind[role] == "money" else f"nullif({text(role)}, '')"
+        cast = f"cast({value} as {spelled('double')})"
         return _strictly(engine, cast, column[role], kind[role]) if role in named else cast
 
     def text(role: str) -> str:
@@ -47,9 +53,10 @@ def linked_select(engine: Engine, source: Origin, name: str, copy: str | None = 
     if types.is_text(kind.get("user", "")) and has_blanks(engine, table, user):
         user = f"nullif({user}, '')"
     texts = {"kind": "kind", "basket": "basket_id", "event_id": "event_id"}
-    texts |= {"status": "status", "payment_status": "payment_status"}
+    texts |= {role: role for role in ("status", "payment_status", "cancelled_at")}
     rest = ", ".join(f"nullif({text(role)}, '') as {column}" for role, column in texts.items())
-    rest = f"{time} as occurred_at, {number('quantity', 'null')} as quantity, {rest}"
+    numbers = ", ".join(f"{number(role, 'null')} as {role}" for role in ("quantity", "amount", "price"))
+    rest = f"{time} as occurred_at, {numbers}, {rest}"
     linked = f"select {user} as user_id, {item} as item_id, {rest} from {table}"
     scope = Scope(engine.dialect).with_values(has_event_ids="event_id" in named)
     return scope.select("linked_events", linked=Subquery(linked))

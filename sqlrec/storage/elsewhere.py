@@ -1,10 +1,13 @@
 """`--from` and `--to`: dealings with another database. SQLAlchemy is slow to load, so it is imported late."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from sqlrec.engines import Engine, types
 from sqlrec.errors import InputError
+from sqlrec.ingest.roles.samples import SAMPLED_ROWS
 from sqlrec.result import Result
 from sqlrec.storage.ids import SIDES, id_types
 from sqlrec.storage.names import parts_of
@@ -32,6 +35,14 @@ def existing_table(url: str, name: str) -> tuple[list[str], dict[str, str]]:
 
     parts, columns = header(url, _spellings(name))
     return parts, dict.fromkeys(columns, "")
+
+
+def sample(
+    url: str, parts: list[str], header: list[str], counted: list[str]
+) -> tuple[Sequence[Sequence[Any]], Sequence[int]]:
+    from sqlrec.remote.reading import sampled
+
+    return sampled(url, parts, header, counted, SAMPLED_ROWS)
 
 
 def located(source: Origin, url: str) -> Origin:

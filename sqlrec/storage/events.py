@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sqlrec.compiler import Scope, Subquery
 from sqlrec.engines import Engine
+from sqlrec.errors import InputError
 from sqlrec.messages import counted, note
 from sqlrec.storage.forgotten import without_forgotten
 from sqlrec.storage.loading import with_stored_ids
@@ -73,6 +74,8 @@ def _merge(engine: Engine, table: str, loaded: str, times_move: bool, columns: s
     changes, stays = scope.read("event_changes"), "true" if holds_all else "not is_called_off"
     found = f"select outcome, count(*) from {changes} where outcome <> 'added' or {stays} group by outcome"
     outcomes = Outcomes(dict(list(engine.fetch(found))))
+    if outcomes["added"] and not holds_all:
+        _require_no_rereading(engine, scope, table, loaded)
     if alike := engine.fetch(scope.select("resembling_events"))[0].events:
         note(
             f"{counted(alike, 'new event')} had the user, item and time of a stored one, but other columns, "
@@ -87,3 +90,19 @@ def _merge(engine: Engine, table: str, loaded: str, times_move: bool, columns: s
     elif outcomes["added"]:
         engine.append_rows(table, f"{arriving} {_ORDER}")
     return outcomes
+
+
+def _require_no_rereading(engine: Engine, scope: Scope, table: str, loaded: str) -> None:
+    """An export that was first read without its users or times cannot be matched row by row."""
+    stored, brought = (
+        engine.fetch(scope.select("log_shape", logged=each)).to_dicts()[0] for each in (table, loaded)
+    )
+    gained = [
+        name for name in ("users", "times", "clocks") if brought[f"has_{name}"] and not stored[f"has_{name}"]
+    ]
+    for (events,) in engine.fetch(scope.with_values(**stored).select("reread_events")) if gained else ():
+        raise InputError(
+            f"{counted(int(events), 'event')} of this load are stored already, without their "
+            f"{gained[0].replace('clocks', 'times of day')}, and would count twice. Nothing was loaded.\n"
+            "Load all your exports in one command, with --replace."
+        )

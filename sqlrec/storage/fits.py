@@ -35,14 +35,18 @@ def prefix_of(fit_id: int) -> str:
 
 
 def data_tables(engine: Engine, name_of: Callable[[str], str] | None = None) -> dict[str, Source]:
-    """`ratings`, `items` and `events`, which has no rows where the schema lacks it."""
+    """`events` and `users` have no rows where the schema lacks them."""
     name_of = name_of or engine.qualified
-    tables: dict[str, Source] = {name: name_of(name) for name in (*read_origin(engine).logs(), "items")}
+    tables: dict[str, Source] = {name: name_of(name) for name in read_origin(engine).data()}
     text = f"cast(null as {engine.dialect.type('string')})"
     columns = (
         f"user_id, item_id, rated_at as occurred_at, {text} as kind, rating as quantity, {text} as basket_id"
     )
-    return {"events": Subquery(f"select {columns} from {tables['ratings']} where false"), **tables}
+    stand_ins = {"events": columns, "users": "user_id"}
+    return {
+        name: Subquery(f"select {listed} from {tables['ratings']} where false")
+        for name, listed in stand_ins.items()
+    } | tables
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from sqlrec.messages import counted, note
 from sqlrec.storage.migrate import FORGOTTEN
 from sqlrec.storage.origin import read_origin
 
-_TIMES = {"ratings": "rated_at", "events": "occurred_at"}
+_TIMES = {"ratings": "logged.rated_at", "events": "logged.occurred_at", "users": "null"}
 
 
 def anybody_is_forgotten(engine: Engine) -> bool:
@@ -15,8 +15,8 @@ def anybody_is_forgotten(engine: Engine) -> bool:
 
 
 def remembered(dialect: Dialect, log: str, rows: Source, forgotten: Source) -> str:
-    """A query for the rows that may be kept. They have the columns of `log`: `ratings` or `events`."""
-    scope = Scope(dialect).with_values(logged_at=lambda _: f"logged.{_TIMES[log]}")
+    """A query for the rows that may be kept. `log` is `ratings`, `events` or `users`."""
+    scope = Scope(dialect).with_values(logged_at=lambda _: _TIMES[log])
     return scope.select("remembered", logged=rows, forgotten=forgotten)
 
 
@@ -44,7 +44,7 @@ def note_left_out(rows: int) -> None:
 def purge(engine: Engine) -> None:
     """Delete the forgotten rows that a plain INSERT has brought back."""
     source = read_origin(engine)
-    for log in source.logs() if anybody_is_forgotten(engine) else ():
+    for log in source.of_users() if anybody_is_forgotten(engine) else ():
         if source.links(log):
             continue
         table = engine.qualified(log)

@@ -7,9 +7,10 @@ from sqlrec.engines import Engine, types
 from sqlrec.errors import InputError
 from sqlrec.spellings import BIGINT_ID, FLOAT_ID, IdForm, id_text, other_spellings, without_decimals
 from sqlrec.storage.origin import read_origin
+from sqlrec.storage.public import DESCRIBED
 
 SIDES = ("user", "item")
-_UUID = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+UUID = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 
 def id_types(engine: Engine, name: str = "ratings") -> dict[str, str]:
@@ -27,7 +28,8 @@ def stores_decimals(engine: Engine, side: str) -> bool:
     text = f"cast({side}_id as {engine.dialect.type('string')})"
     return types.is_text(id_types(engine)[side]) and any(
         engine.fetch(f"select 1 from {engine.qualified(name)} where {has_decimals(text)} limit 1")
-        for name in (*read_origin(engine).logs(), *["items"] * (side == "item"))
+        for name in read_origin(engine).data()
+        if DESCRIBED.get(name, side) == side
     )
 
 
@@ -63,7 +65,7 @@ def _is_among(engine: Engine, column: str, kind: str, texts: Sequence[str]) -> s
     if types.is_integer(kind) or types.is_decimal(kind):
         listed = [text for text in texts if re.fullmatch(r"0|-?[1-9][0-9]{0,36}", text)]
     elif kind == "uuid":
-        listed = [literal(text) for text in texts if re.fullmatch(_UUID, text)]
+        listed = [literal(text) for text in texts if re.fullmatch(UUID, text)]
     else:
         listed = list(map(literal, texts))
         column = column if types.is_text(kind) else f"cast({column} as {engine.dialect.type('string')})"

@@ -1,9 +1,8 @@
-"""`link`: the user's own tables as the ratings, events and items, live or as a snapshot.
+"""`link`: the user's own tables as the ratings, events, items and users, live or as a snapshot.
 
 They are only read.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
@@ -12,19 +11,18 @@ from pathlib import Path
 from sqlrec.compiler import Subquery
 from sqlrec.engines import Engine, types
 from sqlrec.errors import DatabaseError, InputError, SettingsError, StateError
-from sqlrec.ingest.columns import ITEMS, Roles, say_columns
-from sqlrec.ingest.names import day_column
-from sqlrec.messages import counted, inform, note
+from sqlrec.ingest.roles import Roles
+from sqlrec.messages import counted, inform
 from sqlrec.settings import Scale
 from sqlrec.storage import elsewhere, fits
 from sqlrec.storage.conversions import has_blanks, linked_select
 from sqlrec.storage.forgotten import remembered_select
 from sqlrec.storage.ids import SIDES, id_types
+from sqlrec.storage.linked_tables import located_tables
 from sqlrec.storage.migrate import SUPERSEDED, name_taken
-from sqlrec.storage.names import existing_table
 from sqlrec.storage.origin import Origin, copy_name, read_origin, write_origin
-from sqlrec.storage.public import DATA
-from sqlrec.storage.source import match_ids, redefining, remake, retype_items, source_is_gone
+from sqlrec.storage.public import DATA, DESCRIBED
+from sqlrec.storage.source import match_ids, redefining, remake, retype_described, source_is_gone
 
 Shape = list[tuple[str, str]]
 
@@ -50,23 +48,23 @@ def checked_link(
     attach: Path | None,
     url: str | None = None,
 ) -> Link:
-    """`names` holds the user's table for `ratings` or `events`, and perhaps for `items`."""
+    """`names` holds the user's table for `ratings` or `events`, and perhaps for `items` and `users`."""
     if attach and url:
         raise SettingsError("--attach and --from both say where the table is. Give one.")
     snapshot = snapshot or bool(url)
     if attach and engine.dialect.name != "duckdb":
         raise SettingsError("--attach names a DuckDB file, so it works only in a DuckDB database.")
     with _attached(engine, {attach.name.split(".")[0]: str(attach.resolve())} if attach else {}):
-        named = _described(engine, names, given, roles, url)
+        named = located_tables(engine, names, given, roles, url)
         if named.files is not None and not snapshot:
             raise InputError(
                 "That table is in another DuckDB database, which other clients of this one would not find. "
                 "Pass --snapshot to copy it at each fit."
             )
         before = read_origin(engine)
-        if "events" in names and not before.has_events_table:
-            raise name_taken(engine, "events")
-        # The other log's link stays, and with it that of the items.
+        for name in names.keys() - before.data():
+            raise name_taken(engine, name)
+        # The other log's link stays, and with it those of the items and users.
         others = {"ratings", "events"} & (before.tables or {}).keys() - names.keys()
         kept = [name for name in before.tables or {} if name not in names and others]
         source = replace(
@@ -92,7 +90,7 @@ def _checked(engine: Engine, source: Origin, names: Iterable[str]) -> Link:
     for name in names:
         copy = elsewhere.copy_of(engine, source, name) if name in source.urls else None
         selects[name] = linked_select(engine, source, name, copy)
-        if name != "items":
+        if name not in DESCRIBED:
             _require_convertible(engine, source.label(name), selects[name], name)
         copy = engine.scratch(
             f"select * from ({selects[name]}) as linked{'' if source.is_snapshot(name) else ' limit 1'}"
@@ -129,8 +127,8 @@ def make_link(engine: Engine, link: Link) -> None:
             and link.shapes_before.get(name) == shape
         )
     ]
-    unlinks_items = before.links("items") and not link.source.links("items")
-    log = next((name for name in link.selects if name != "items"), None)
+    unlinked = [name for name in DESCRIBED if before.links(name) and not link.source.links(name)]
+    log = next((name for name in link.selects if name not in DESCRIBED), None)
     ids = {side: dict(link.shapes[log])[f"{side}_id"] for side in SIDES} if log else id_types(engine)
     with engine.transaction():
         # Rows are copied first, so that no reader waits for that.
@@ -143,7 +141,7 @@ def make_link(engine: Engine, link: Link) -> None:
                 engine.replace_rows(engine.qualified(copy_name(name)), rows)
         if "ratings" in anew and engine.count(engine.qualified(SUPERSEDED)):
             engine.replace_rows(engine.qualified(SUPERSEDED), None)
-        with redefining(engine, ids) if anew or unlinks_items else nullcontext():
+        with redefining(engine, ids) if anew or unlinked else nullcontext():
             write_origin(engine, link.source)
             for name, select in link.selects.items():
                 with remake(engine, name) if name in anew else nullcontext():
@@ -156,18 +154,18 @@ def make_link(engine: Engine, link: Link) -> None:
                         renew_view(engine, link.source, name)
             if log:
                 match_ids(engine, log)
-            if unlinks_items:
-                text = engine.dialect.type("string")
-                empty = f"select cast(null as {text}) as item_id, cast(null as {text}) as title where false"
-                with remake(engine, "items"):
-                    engine.create_table(engine.qualified("items"), empty)
-            if not link.source.links("items") and (anew or unlinks_items):
-                retype_items(engine)
+            for name in unlinked:
+                blank = f"cast(null as {engine.dialect.type('string')})"
+                empty = ", ".join(f"{blank} as {column}" for column in DATA[name].columns)
+                with remake(engine, name):
+                    engine.create_table(engine.qualified(name), f"select {empty} where false")
+            if anew or unlinked:
+                retype_described(engine)
 
 
 def _create_view(engine: Engine, name: str, select: str) -> None:
     """PostgreSQL would pass a write to a view of one table on to that table. A subquery stops it."""
-    comments = DATA[name].column_comments() if name != "items" else {}
+    comments = DATA[name].column_comments() if name not in DESCRIBED else {}
     read_only = f"select * from (\n{select}\n) as linked"
     engine.create_view(engine.qualified(name), read_only, DATA[name].comment, comments)
 
@@ -225,62 +223,19 @@ def snapshot_selects(engine: Engine, source: Origin) -> dict[str, str]:
     }
 
 
-def _described(
-    engine: Engine, names: Mapping[str, str], given: Mapping[str, str | None], roles: Roles, url: str | None
-) -> Origin:
-    columns: dict[str, dict[str, str]] = {}
-    tables, files = {}, None
-    databases = engine.other_databases()
-    for name, typed in names.items():
-        parts, kinds = elsewhere.existing_table(url, typed) if url else existing_table(engine, typed)
-        if not url and len(parts) > 1 and parts[0] in databases:
-            path = databases[parts[0]]
-            files = {**(files or {}), **({parts[0]: path} if path else {})}
-        elif not url:
-            parts = engine.without_own_catalog(parts)
-            if [part.lower() for part in parts] in (
-                [engine.schema.lower(), own]
-                for own in ("current_ratings", "items", *read_origin(engine).logs())
-            ):
-                raise InputError(f"{typed} is this schema's own. Link to it from another --schema.")
-        header = list(kinds)
-        if name == "items":
-            shared_id = next(iter(columns.values()))["item"]
-            found = ITEMS.in_header(
-                header,
-                {"item": shared_id if shared_id in header else None, "title": given.get("title")},
-                typed,
-            )
-        else:
-            found = roles.in_header(header, {role: given[role] for role in given.keys() - {"title"}}, typed)
-        is_clock = "time" in found and re.fullmatch(r"time( with.*)?", kinds[header[found["time"]]])
-        if is_clock and (day := day_column(header)) is not None:
-            note(
-                f"{typed}: its time is only a time of day, so the date is used alone. A view can add the two."
-            )
-            found["time"] = day
-        say_columns(typed, header, found)
-        tables[name], columns[name] = parts, {role: header[place] for role, place in found.items()}
-        if name == "items":
-            taken = {"item_id", "title"}
-            columns[name] |= {
-                f"+{each}": each
-                for each in header
-                if each not in columns[name].values() and each.lower() not in taken
-            }
-    described = Origin(tables=tables, columns=columns, files=files)
-    return elsewhere.located(described, url) if url else described
-
-
 def _require_convertible(engine: Engine, table: str, select: str, name: str) -> None:
     """Read every row, so that a value which will not convert stops us before anything is dropped."""
-    number, time = ("rating", "rated_at") if name == "ratings" else ("quantity", "occurred_at")
+    if name == "ratings":
+        columns, values, remedy = "max(rating), max(rated_at)", "A rating or a time", ""
+    else:
+        columns, values = "max(quantity), max(amount), max(occurred_at)", "A quantity, an amount or a time"
+        remedy = " --amount none leaves the amounts out."
     try:
-        engine.fetch(f"select max({number}), max({time}) from ({select}) as linked")
+        engine.fetch(f"select {columns} from ({select}) as linked")
     except DatabaseError as error:
         raise InputError(
-            f"A {number} or a time in {table} cannot be read. Nothing was changed.\n{error}\n"
-            "Correct it, or link a view that converts it."
+            f"{values} in {table} cannot be read. Nothing was changed.\n{error}\n"
+            f"Correct it, or link a view that converts it.{remedy}"
         ) from None
 
 

@@ -1,4 +1,4 @@
-"""Puts ratings and items that have been read and checked, and uploaded, into the schema as one change."""
+"""Puts ratings that have been read and checked, and uploaded, into the schema as one change."""
 
 from dataclasses import dataclass, replace
 
@@ -6,12 +6,11 @@ from sqlrec.compiler import Scope, Subquery
 from sqlrec.engines import Engine, types
 from sqlrec.errors import StateError
 from sqlrec.settings import Scale
-from sqlrec.storage import fits
 from sqlrec.storage.forgotten import without_forgotten
 from sqlrec.storage.ids import SIDES, id_types
 from sqlrec.storage.migrate import SUPERSEDED, name_taken
 from sqlrec.storage.origin import Origin, read_origin, write_origin
-from sqlrec.storage.source import match_ids, recreate, redefining, retype_items
+from sqlrec.storage.source import match_ids, recreate, redefining, retype_described
 
 _RATING = "user_id, item_id, rating, rated_at"
 
@@ -31,7 +30,7 @@ def stored_id_type(engine: Engine) -> str:
 
 
 def require_loadable(engine: Engine, source: Origin, name: str) -> None:
-    if name == "events" and not source.has_events_table:
+    if name not in source.data():
         raise name_taken(engine, name)
     if source.links(name):
         raise StateError(
@@ -97,61 +96,10 @@ def with_stored_ids(engine: Engine, name: str, loaded: str, id_type: str, is_fir
         with redefining(engine, ids):
             recreate(engine, name, ids)
             match_ids(engine, name)
-            retype_items(engine)
+            retype_described(engine)
     stored, brought = engine.columns(engine.qualified(name)), engine.columns(loaded)
     if all(types.family(stored[f"{side}_id"]) == types.family(brought[f"{side}_id"]) for side in SIDES):
         return loaded
     # The other log is linked, with ids such as UUIDs.
     columns = (f"cast({each} as {stored[each]}) as {each}" if each in stored else each for each in brought)
     return engine.scratch(f"select {', '.join(columns)} from {loaded}")
-
-
-def item_kinds(engine: Engine) -> dict[str, str]:
-    """The stored item columns, by their names in lower case, as the types that a file's columns get."""
-    columns = engine.columns(engine.qualified("items"))
-    return {name.lower(): _file_kind(kind) for name, kind in columns.items()}
-
-
-def _file_kind(kind: str) -> str:
-    if types.is_number(kind):
-        return "bigint" if types.is_integer(kind) else "double"
-    return "boolean" if kind == "boolean" else "varchar"
-
-
-def store_items(engine: Engine, loaded: str) -> None:
-    """Listed items take the file's values, and keep what they had in the columns that it lacks."""
-    table, quote, text = engine.qualified("items"), engine.dialect.quote, engine.dialect.type("string")
-    brought = {name.lower(): (name, kind) for name, kind in engine.columns(loaded).items()}
-    stored = engine.columns(table)
-    widened = {
-        name: (kind, _widened(engine, quote(name), stored[name], kind))
-        for name in stored.keys() - {"item_id"}
-        if (kind := brought.get(name.lower(), (None, ""))[1]) and _file_kind(kind) != _file_kind(stored[name])
-    }
-    added = dict(brought[key] for key in brought if key not in map(str.lower, stored))
-    values = (
-        # Through text, so that a value which does not fit its column is an error and is never rounded.
-        f"cast(cast(loaded.{quote(brought[name.lower()][0])} as {text}) as {kind}) as {quote(name)}"
-        if name.lower() in brought
-        else f"earlier.{quote(name)}"
-        for name, kind in (stored | {name: kind for name, (kind, _) in widened.items()} | added).items()
-    )
-    matched = f"earlier.item_id = cast(loaded.item_id as {stored['item_id']})"
-    merged = engine.scratch(
-        f"select {', '.join(values)} from {loaded} as loaded left join {table} as earlier on {matched}"
-    )
-    fits.require_rules_fit(engine, merged)
-    with engine.transaction():
-        if widened:
-            engine.retype_columns(table, widened)
-        for name, kind in added.items():
-            engine.execute(f"alter table {table} add column {quote(name)} {kind}")
-        engine.replace_rows(table, f"select * from {merged}", (merged, "item_id"))
-    engine.prepare_for_reading("items")
-
-
-def _widened(engine: Engine, column: str, kind: str, wider: str) -> str:
-    if types.is_float(kind):  # The engines spell a whole double as 10, or as 10.0.
-        whole = f"cast(cast({column} as bigint) as {wider})"
-        return f"case when {column} = floor({column}) then {whole} else cast({column} as {wider}) end"
-    return f"cast({column} as {wider})"

@@ -65,7 +65,7 @@ def migrate(engine: Engine, upgrade: Callable[[Engine], None] | None = None) -> 
     if not pending:
         return []
     present = engine.relations()
-    if _LEDGER not in present and (taken := sorted(present.keys() & DATA.keys() - {"events"})):
+    if _LEDGER not in present and (taken := sorted(present.keys() & DATA.keys() - {"events", "users"})):
         raise name_taken(engine, taken[0])
     *earlier, last = pending
     with engine.transaction():
@@ -76,8 +76,9 @@ def migrate(engine: Engine, upgrade: Callable[[Engine], None] | None = None) -> 
         origin = read_origin(engine)
         if version < _EVENTS_CAME_IN:
             origin = replace(origin, has_events_table="events" not in present)
+        origin = replace(origin, has_users_table=origin.has_users_table or "users" not in present)
         for name, kind in engine.relations().items():
-            is_ours = name in (*origin.logs(), "items") or name.startswith("sqlrec_")
+            is_ours = name in origin.data() or name.startswith("sqlrec_")
             if kind == "table" and is_ours and (version < _EVENTS_CAME_IN or name not in present):
                 engine.allow_replication(engine.qualified(name))
         write_origin(engine, origin)
@@ -116,10 +117,6 @@ def name_taken(engine: Engine, name: str) -> StateError:
     )
 
 
-def _data_names(engine: Engine) -> list[str]:
-    return [*read_origin(engine).logs(), "items"]
-
-
 def describe_data(engine: Engine) -> None:
     """Put `current_ratings` and the comments on whatever the data's relations are now."""
     present = engine.relations()
@@ -129,7 +126,7 @@ def describe_data(engine: Engine) -> None:
         if "ratings" in present:
             ratings = engine.inside_views("ratings", changes=True)
             create_public_view(engine, "current_ratings", Scope(engine.dialect).bind(ratings=ratings))
-    for name in _data_names(engine):
+    for name in read_origin(engine).data():
         if present.get(name) == "table":
             engine.comment("table", engine.qualified(name), DATA[name].comment, DATA[name].column_comments())
 

@@ -1,4 +1,4 @@
-"""Where a schema's ratings, events and items come from."""
+"""Where a schema's ratings, events, items and users come from."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -10,8 +10,7 @@ from sqlrec.engines import Engine
 class Origin:
     kind: str = "loaded"  # Of the ratings; or `linked`, or `snapshot`.
     scale: tuple[float, float] | None = None
-    # By `ratings`, `events` and `items`: the parts of the linked table's name, and its column for each of
-    # ours.
+    # By relation: the parts of the linked table's name, and its column for each of ours.
     tables: dict[str, list[str]] | None = None
     columns: dict[str, dict[str, str]] | None = None
     # DuckDB files that a snapshot is taken from, by the name that they are attached under.
@@ -23,6 +22,10 @@ class Origin:
     snapshots: list[str] | None = None
     # False where the schema had a table called `events` of its own, and in format 1.
     has_events_table: bool = False
+    # False where it had a table called `users` of its own.
+    has_users_table: bool = False
+    # By role: the column that loads of events have read, and then those that it was preferred to.
+    contests: dict[str, list[str]] = field(default_factory=dict)
     # For those of `tables` that are in another database: its URL, with no password.
     urls: dict[str, str] = field(default_factory=dict)
     # By `user` and `item`: the ids' type as that database spells it.
@@ -39,6 +42,17 @@ class Origin:
     def logs(self) -> list[str]:
         """The relations that hold users' rows."""
         return ["ratings", "events"] if self.has_events_table else ["ratings"]
+
+    def described(self) -> list[str]:
+        return ["items", "users"] if self.has_users_table else ["items"]
+
+    def data(self) -> list[str]:
+        """Those of the data's relations that are sqlrec's."""
+        return [*self.logs(), *self.described()]
+
+    def of_users(self) -> list[str]:
+        """Those from which a user may be forgotten."""
+        return [name for name in self.data() if name != "items"]
 
     def links(self, name: str) -> bool:
         return name in (self.tables or {})

@@ -55,12 +55,16 @@ DATA = {
             "kind": ("string", "Such as view or purchase"),
             "quantity": ("double", "How many; 0 or less is a return"),
             "basket_id": ("string", "The order or basket that it was part of"),
+            "amount": ("double", "The money of the whole line; negative for a return"),
             "event_id": ("string", "The line's own id. A later row with this id replaces it"),
             "row_mark": ("string", "A hash of its file's other columns, by which a later load knows it"),
         },
     ),
     "items": Relation("Titles, and any other columns about items", {**_ITEM, **_TITLE}),
+    "users": Relation("What is known of users, such as their store or age band", _USER),
 }
+# The relations that describe one side's ids, in any columns.
+DESCRIBED = {"items": "item", "users": "user"}
 
 MODEL = {
     "tastes": Relation(
@@ -188,6 +192,7 @@ def public_select(name: str, scope: Scope) -> str:
     # One user at a time, so that any filter or join on user_id picks whose work is done. DuckDB would see
     # through a plain equality, and go back to doing everybody's.
     logs = ["ratings", "events"] if scope.values["reads_events"] else ["ratings"]
+    logs += ["known_users"] * scope.values["by_events"]
     named = " union all ".join(f"select user_id from {scope.read(log)}" for log in logs)
     users, theirs = f"(select distinct user_id from ({named}) as named) as asked", scope
     for log in logs:

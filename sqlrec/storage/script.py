@@ -113,8 +113,10 @@ class _Script(Writer):
         self.execute(f"insert {'into' if self.dialect.transactional else 'overwrite'} {table} {select}")
 
 
-def _data(script: _Script) -> dict[str, Source]:
-    return {name: script.qualified(name) for name in ("ratings", "events", "items")}
+def _data(model: fits.StoredModel, script: _Script) -> dict[str, Source]:
+    nobody = Subquery(f"select user_id from {script.qualified('ratings')} where false")
+    users = script.qualified("users") if read_origin(model.engine).has_users_table else nobody
+    return {name: script.qualified(name) for name in ("ratings", "events", "items")} | {"users": users}
 
 
 class _Scripting(Replay):
@@ -122,7 +124,7 @@ class _Scripting(Replay):
 
     def __init__(self, model: fits.StoredModel, script: _Script) -> None:
         scope = scope_of(
-            script.dialect, _data(script), _EVERYONE | {"exclusions": model.values["exclusions"]}
+            script.dialect, _data(model, script), _EVERYONE | {"exclusions": model.values["exclusions"]}
         )
         super().__init__(model.engine, scope, model.method)
         self.writer, self.parameters, self._model = script, dict(model.parameters), model
@@ -196,8 +198,8 @@ def script_for(model: fits.StoredModel, dialect: Dialect) -> str:
             script.fill(script.qualified(prefix + name), f"select * from {table}")
             script.prepare_for_reading(prefix + name, indexes[name])
     with script.switching():
-        create_public_view(script, "current_ratings", Scope(dialect, _data(script)))
-        views = fits.view_scope(script, model.values | _EVERYONE, fit_id, build.tables, _data(script))
+        create_public_view(script, "current_ratings", Scope(dialect, _data(model, script)))
+        views = fits.view_scope(script, model.values | _EVERYONE, fit_id, build.tables, _data(model, script))
         with fits.switching(script, fit_id):
             for name in MODEL:
                 create_public_view(script, name, views)
@@ -219,11 +221,12 @@ def _prepare_data(model: fits.StoredModel, script: _Script) -> None:
             f"create table if not exists {script.qualified('ratings')}{dialect.table_format} as "
             f"{unrated} where false"
         )
-    untitled = f"select item_id, cast(null as {dialect.type('string')}) as title"
-    script.execute(
-        f"create table if not exists {script.qualified('items')}{dialect.table_format} as\n"
-        f"{untitled} from {script.qualified('ratings')} where false"
-    )
+    columns = {"items": f"item_id, cast(null as {dialect.type('string')}) as title", "users": "user_id"}
+    for name in source.described():
+        script.execute(
+            f"create table if not exists {script.qualified(name)}{dialect.table_format} as\n"
+            f"select {columns[name]} from {script.qualified('ratings')} where false"
+        )
 
 
 def _training(script: _Script, build: Build) -> str:

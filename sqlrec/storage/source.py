@@ -1,9 +1,9 @@
-"""Changing what `ratings`, `events` and `items` are."""
+"""Changing what `ratings`, `events`, `items` and `users` are."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 
-from sqlrec.compiler import Scope, macro
+from sqlrec.compiler import Scope, Subquery, macro
 from sqlrec.engines import Engine, types
 from sqlrec.errors import DatabaseError, StateError
 from sqlrec.messages import note
@@ -11,7 +11,7 @@ from sqlrec.storage import fits
 from sqlrec.storage.ids import id_types
 from sqlrec.storage.migrate import FORGOTTEN, SUPERSEDED, describe_data
 from sqlrec.storage.origin import Origin, copy_name, read_origin
-from sqlrec.storage.public import DATA
+from sqlrec.storage.public import DATA, DESCRIBED
 
 _SAFE_DIGITS = {"smallint": 4, "int": 9, "integer": 9, "bigint": 18}
 
@@ -105,28 +105,34 @@ def match_ids(engine: Engine, leader: str) -> None:
         recreate(engine, other, ids)
 
 
-def retype_items(engine: Engine) -> None:
-    """Give loaded items the ids' type in the ratings, so that the two join. Call it while `redefining`."""
-    table, wanted = engine.qualified("items"), id_types(engine)["item"]
-    columns, text = engine.columns(table), engine.dialect.type("string")
+def retype_described(engine: Engine, names: Collection[str] = DESCRIBED) -> None:
+    """Give loaded items and users the types of the ratings' ids. Call it while `redefining`."""
+    source = read_origin(engine)
+    for name in source.described():
+        if name in names and not source.links(name):
+            _retype(engine, name, f"{DESCRIBED[name]}_id", id_types(engine)[DESCRIBED[name]])
+
+
+def _retype(engine: Engine, name: str, column: str, wanted: str) -> None:
+    table, text = engine.qualified(name), engine.dialect.type("string")
+    present = engine.columns(table)[column]
     if not (types.is_number(wanted) or wanted == "uuid"):
         wanted = text  # A cast to varchar(n) would cut longer ids short, and an enum would refuse them.
-    elif columns["item_id"] != wanted:
-        scope = Scope(engine.dialect).bind(items=table)
-        scope = scope.with_values(kind=wanted, digits=_SAFE_DIGITS.get(wanted, 0))
-        if unfit := engine.fetch(scope.select("unfit_item_ids"))[0].unfit:
-            note(f"The items keep their ids as text, since {unfit:,} would not be distinct {wanted} values.")
+    elif present != wanted:
+        scope = Scope(engine.dialect).with_values(kind=wanted, digits=_SAFE_DIGITS.get(wanted, 0))
+        ids = Subquery(f"select {column} as id from {table}")
+        if unfit := engine.fetch(scope.select("unfit_ids", ids=ids))[0].unfit:
+            note(f"The {name} keep their ids as text, since {unfit:,} would not be distinct {wanted} values.")
             wanted = text
-    if types.family(columns["item_id"]) != types.family(wanted):
-        engine.retype_columns(table, {"item_id": (wanted, f"cast(cast(item_id as {text}) as {wanted})")})
+    if types.family(present) != types.family(wanted):
+        engine.retype_columns(table, {column: (wanted, f"cast(cast({column} as {text}) as {wanted})")})
 
 
 def drop(engine: Engine, everything: bool) -> None:
     with engine.transaction():
         fits.drop_model_views(engine)
         if everything:
-            ours = DATA.keys() - (set() if read_origin(engine).has_events_table else {"events"})
-            for name in sorted(ours, key=lambda name: name != "current_ratings"):
+            for name in ("current_ratings", *read_origin(engine).data()):
                 drop_data(engine, name)
             for name in (FORGOTTEN, SUPERSEDED, "sqlrec_source", "sqlrec_migrations"):
                 engine.drop("table", engine.qualified(name))

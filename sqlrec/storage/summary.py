@@ -19,7 +19,27 @@ def rating_counts(engine: Engine, are_current: bool = False) -> dict[str, Any]:
 
 
 def event_counts(engine: Engine) -> dict[str, Any]:
-    return engine.fetch(Scope(engine.dialect, fits.data_tables(engine)).select("event_counts")).to_dicts()[0]
+    scope = Scope(engine.dialect, fits.data_tables(engine))
+    counts = engine.fetch(scope.select("event_counts")).to_dicts()[0]
+    # A schema that is not migrated yet has no amounts.
+    has_amounts = counts["events"] and "amount" in engine.columns(engine.qualified("events"))
+    total = engine.fetch(f"select sum(amount) from {scope.read('events')}")[0][0] if has_amounts else None
+    return counts | {"amount": total and round(total, 6)}
+
+
+def events_in_brief(engine: Engine) -> dict[str, Any]:
+    """Where no ratings stand beside them, `event_users` is just `users`."""
+    return {name.removeprefix("event_"): value for name, value in event_counts(engine).items()}
+
+
+def note_unrated_zeros(engine: Engine, counts: dict[str, Any], remedy: str) -> None:
+    if counts["lowest"] == 0 and counts["highest"] > 2:
+        scope = Scope(engine.dialect, fits.data_tables(engine), {"high": counts["highest"]})
+        for zeros, ratings in engine.fetch(scope.select("unrated_zeros")):
+            note(
+                f"{zeros / ratings:.0%} of the ratings are 0, and most others are high, so 0 may mean "
+                f'"not rated". If it does, {remedy}.'
+            )
 
 
 def note_rows_left_out(counts: dict[str, Any]) -> None:
@@ -43,6 +63,18 @@ def note_unlisted_items(engine: Engine) -> None:
             "no row in items, so they have no title and pass no --where. Compare the ids: "
             f"{found.rated_example!r} is in the data, and items has {found.listed_example!r}."
         )
+
+
+def note_unlisted_users(engine: Engine) -> None:
+    """A shop may know only some of its customers, so it takes none at all to raise a doubt."""
+    scope = Scope(engine.dialect, fits.data_tables(engine))
+    if engine.fetch(f"select 1 from {scope.read('users')} limit 1"):
+        [found] = engine.fetch(scope.select("unlisted_users"))
+        if found.named and not found.listed:
+            note(
+                f"None of the {counted(found.named, 'user')} in the data has a row in users. Compare the "
+                f"ids: {found.named_example!r} is in the data, and users has {found.listed_example!r}."
+            )
 
 
 def worth_showing(model: Model) -> dict[str, Any]:
@@ -88,4 +120,6 @@ def summary(engine: Engine) -> dict[str, Any]:
         "format_version": stored_version(engine),
         **({"event_source": f"linked: {source.label('events')}"} if source.links("events") else {}),
         **(counts if (counts := event_counts(engine))["events"] else {}),
+        **({"user_source": f"linked: {source.label('users')}"} if source.links("users") else {}),
+        "user_rows": engine.count(engine.qualified("users")) if source.has_users_table else 0,
     }

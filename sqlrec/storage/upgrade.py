@@ -16,14 +16,16 @@ from sqlrec.storage import elsewhere, fits
 from sqlrec.storage.linking import renew_view
 from sqlrec.storage.migrate import FORGOTTEN, describe_data
 from sqlrec.storage.origin import copy_name, read_origin, write_origin
-from sqlrec.storage.source import match_ids
+from sqlrec.storage.source import match_ids, retype_described
 
 
 def upgrade(engine: Engine) -> None:
     """If a linked table is gone, what needs it is left for `link` to do."""
     with suppress(DatabaseError), engine.transaction():
         match_ids(engine, "ratings")
-    engine.copy_grants(engine.qualified("sqlrec_source"), [engine.qualified(FORGOTTEN)])
+        retype_described(engine, {"users"})
+    new = [FORGOTTEN, *["users"] * read_origin(engine).has_users_table]
+    engine.copy_grants(engine.qualified("sqlrec_source"), list(map(engine.qualified, new)))
     _guard_links(engine)
     if (fit_id := fits.live_fit_id(engine)) is not None:
         _extend_lists(engine, fit_id)

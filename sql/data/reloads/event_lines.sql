@@ -36,7 +36,7 @@ compared as (
 )
 
 select
-    user_id, item_id, occurred_at, kind, quantity, basket_id, event_id, row_mark, is_called_off, is_loaded,
+    user_id, item_id, occurred_at, kind, quantity, basket_id, amount, event_id, row_mark, is_called_off, is_loaded,
     coalesce(shared_id, concat_ws(
         chr(31),
         coalesce(cast(user_id as string), ''),

@@ -12,7 +12,7 @@ written as (
 ),
 
 pieces as (
-    select item_key, popularity_rank, feature, pieces_of(translate(lower(content), $punctuation, $blanks)) as word
+    select item_key, popularity_rank, feature, pieces_of(blanked(lower(content), $word_breaks)) as word
     from written
 ),
 

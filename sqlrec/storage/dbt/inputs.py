@@ -13,7 +13,8 @@ from sqlrec.storage.forgotten import anybody_is_forgotten, remembered
 from sqlrec.storage.migrate import FORGOTTEN
 from sqlrec.storage.public import DATA
 
-_GIVEN_EVENTS = ("occurred_at", "kind", "quantity", "basket_id", "event_id")
+_GIVEN_EVENTS = ("occurred_at", "kind", "quantity", "basket_id", "amount", "event_id")
+_ALSO_READ = {"price": "double", "status": "string", "payment_status": "string", "cancelled_at": "string"}
 
 
 def variables_of(model: fits.StoredModel, logs: Sequence[str]) -> list[str]:
@@ -23,16 +24,18 @@ def variables_of(model: fits.StoredModel, logs: Sequence[str]) -> list[str]:
 
 def input_models(model: fits.StoredModel, logs: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Each one's name and query. The first of `logs` lends its ids' types to absent inputs."""
-    for name in ("ratings", "events", "items"):
+    for name in ("ratings", "events", "items", "users"):
         default = "" if name in variables_of(model, logs) else ", none"
         yield f"given_{name}", jinja(f"sqlrec.given(var('sqlrec_{name}'{default}), var('sqlrec_{logs[0]}'))")
     yield "ratings", _without_forgotten(model, "ratings", _log("ratings", ["rating", "rated_at"]))
     lines = Subquery(
-        _log("events", _GIVEN_EVENTS, **dict.fromkeys(("status", "payment_status"), DBT.type("string")))
+        _log("events", _GIVEN_EVENTS, **{name: DBT.type(kind) for name, kind in _ALSO_READ.items()})
     )
     events = Scope(DBT).with_values(has_event_ids=False).select("linked_events", linked=lines)
     yield "events", _without_forgotten(model, "events", events)
     yield "items", _items(model, logs[0])
+    given = f"ref('sqlrec', 'given_users'), var('sqlrec_users', none), ref('sqlrec', '{logs[0]}')"
+    yield "users", _without_forgotten(model, "users", jinja(f"sqlrec.read_users({given})"))
     if model.values["has_exclusions"]:
         yield "excluded", jinja("sqlrec.read_pairs(var('sqlrec_exclude'))")
 

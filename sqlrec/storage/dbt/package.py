@@ -66,20 +66,21 @@ def package_for(model: fits.StoredModel) -> dict[str, str]:
 
 
 def _for_any_project(model: fits.StoredModel) -> fits.StoredModel:
-    """The package always stores lists, gives `items` the log's ids, and reads exclusions from a model."""
+    """The package always stores lists, gives all inputs the log's ids, and reads exclusions from a model."""
     method = changed(model.method, {"store_top": model.values["store_top"] or _LIST_LENGTH})
     excluded = f"select user_text, item_text from {ref('excluded')}"
     facts = {
         **method.facts,
         "items_share_ids": True,
         "id_as_in_items": lambda _: "item_id",
+        "user_as_logged": lambda _: "user_id",
         "exclusions": [lambda _: excluded] if method.ranking.exclude else [],
     }
     return replace(model, method=replace(method, facts=facts))
 
 
 def _models(model: fits.StoredModel) -> dict[str, str]:
-    data: dict[str, Source] = {name: ref(name) for name in ("ratings", "events", "items")}
+    data: dict[str, Source] = {name: ref(name) for name in ("ratings", "events", "items", "users")}
     build = Recording(model, data, {"exclusions": model.values["exclusions"]})
     build.history = list(
         model.engine.fetch(f"select * from {model.tables['fit_iterations']} order by 1, 2, 3")

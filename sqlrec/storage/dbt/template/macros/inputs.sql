@@ -51,6 +51,7 @@ select
     {{ sqlrec.id_of(found, 'item_id') }} as item_id
     {%- for column, kind in columns.items() %},
         {%- set value = sqlrec.quoted(found[column].name) if name and column in found else 'null' %}
+        {%- set value = 'null' if value != 'null' and column == 'price' and found[column].is_string() else value %}
         {%- set is_zoned = value != 'null' and 'with time zone' in found[column].dtype | lower %}
     cast({{ value }}{{ " at time zone 'UTC'" if is_zoned }} as {{ kind }}) as {{ column }}
     {%- endfor %}
@@ -73,17 +74,33 @@ from {{ sqlrec.relation_named(name) }}
     {%- endfor %}
 {% endmacro %}
 
-{# The project's items, with ids of the log's type. Rules read the `required` columns, and links by words the `wanted`. #}
-{% macro read_items(relation, name, required, wanted, log_relation) %}
-    {%- set found = sqlrec.columns_of(relation, ['item_id'] + required, name) -%}
-    {%- set in_log = sqlrec.columns_of(log_relation, [], name).get('item_id') -%}
-    {%- set id = sqlrec.id_of(found, 'item_id') -%}
-select
-    {% if in_log and in_log.is_string() -%} cast({{ id }} as text)
-    {%- elif in_log and found['item_id'].is_string() -%}
+{# The id of an item or a user in the type that it has in the log, so that the two join. #}
+{% macro id_as_in_log(found, column, log_relation, name) -%}
+    {%- set in_log = sqlrec.columns_of(log_relation, [], name).get(column) -%}
+    {%- set id = sqlrec.id_of(found, column) -%}
+    {%- if in_log and in_log.is_string() -%} cast({{ id }} as text)
+    {%- elif in_log and found[column].is_string() -%}
         cast(case when {{ id }} ~ '^-?[0-9]{1,18}$' or {{ 'uuid' == in_log.dtype | lower }} then {{ id }} end as {{ in_log.dtype }})
     {%- else -%} {{ id }}
-    {%- endif %} as item_id,
+    {%- endif %}
+{%- endmacro %}
+
+{# The project's users, with all their columns. #}
+{% macro read_users(relation, name, log_relation) %}
+    {%- set found = sqlrec.columns_of(relation, ['user_id'], name) -%}
+select
+    {{ sqlrec.id_as_in_log(found, 'user_id', log_relation, name) }} as user_id
+    {%- for key, column in found.items() if name and key != 'user_id' %},
+    {{ sqlrec.quoted(column.name) }}
+    {%- endfor %}
+from {{ relation }}
+{% endmacro %}
+
+{# The project's items. Rules read the `required` columns, and links by words the `wanted`. #}
+{% macro read_items(relation, name, required, wanted, log_relation) %}
+    {%- set found = sqlrec.columns_of(relation, ['item_id'] + required, name) -%}
+select
+    {{ sqlrec.id_as_in_log(found, 'item_id', log_relation, name) }} as item_id,
     cast({{ sqlrec.quoted(found['title'].name) if name and 'title' in found else 'null' }} as text) as title
     {%- for column in (required + wanted) | unique if column != 'title' %},
         {%- set is_there = name and column | lower in found %}

@@ -1,7 +1,8 @@
--- One row: how many loaded items' ids would be lost, or merged with another, as ids of this $kind.
+-- One row: how many ids of loaded items or users would be lost, or merged with another, as ids of this $kind.
+-- input: ids
 with written as (
-    select lower(cast(item_id as string)) as id
-    from items
+    select lower(cast(id as string)) as id
+    from ids
 )
 
 select

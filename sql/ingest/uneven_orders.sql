@@ -1,0 +1,8 @@
+-- One row if some order has a field on some of its lines only. Finding that none has is far quicker than filling them.
+-- input: cells
+select basket
+from cells
+group by basket
+having count("time") % count(*) > 0
+    or (basket is not null and count("user") % count(*) + count(status) % count(*) + count(payment_status) % count(*) > 0)
+limit 1
