@@ -39,7 +39,8 @@ def require_ids(
 ) -> None:
     filled = f""" where "{role}" <> ''""" if may_be_blank else ""
     scope = reader.scope.with_values(integer_ids=integer, longest_id=LONGEST_ID)
-    distinct = f'(select distinct 0 as line, "{role}" as id from cells{filled})'
+    # OFFSET keeps the checks from being pushed down to every row.
+    distinct = f'(select distinct 0 as line, "{role}" as id from cells{filled} offset 0)'
     if not reader.run(scope.select("first_bad_id", ids=distinct)):
         return
     for bad in reader.run(

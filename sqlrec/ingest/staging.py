@@ -15,7 +15,7 @@ from sqlrec.ingest.roles import Choice, Contests, Given, Roles, choose
 from sqlrec.ingest.roles.claims import CLAIMS
 from sqlrec.ingest.roles.samples import Column, columns_of
 from sqlrec.ingest.sheets import ROWS_PER_PART, Sheet
-from sqlrec.ingest.written import Field, fields_of, rewrite, sampled
+from sqlrec.ingest.written import NULL, Field, fields_of, rename_to_cells, rewrite, sampled
 from sqlrec.messages import counted, inform, note
 
 MOST_KEPT_COLUMNS = 1000
@@ -38,13 +38,12 @@ class Staged:
         if role == "time" and "clock" in places:
             day, clock = (f"c{places[each]}" for each in ("time", "clock"))
             return f"if(trim({day}) <> '', concat_ws(' ', {_DAY.format(day)}, {clock}), null)"
-        return f"c{places[role]}" if role in places else "null::varchar"
+        return f"c{places[role]}" if role in places else NULL
 
     def fill_cells(self, cells: Mapping[str, str]) -> int:
         """`cells` has each column's SQL. Returns how many nested records it leaves out, as naming no item."""
         reader, item = self.reader, self.choice.read.get("item")
-        listed = ", ".join(f"{sql} as {DUCKDB.quote(name)}" for name, sql in cells.items())
-        reader.run(f"create or replace table cells as select line, {listed} from written; drop table written")
+        rename_to_cells(reader, cells)
         if not self.has_header and {"user", "item"} <= self.choice.places.keys():
             self._doubt_header()
         if not (item and item.is_nested):

@@ -1,10 +1,14 @@
 """The table `written`: an input's cells as text, in `c0`, `c1` and so on, beside each row's `line`."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from sqlrec.engines.dialects import DUCKDB
 from sqlrec.ingest.reader import Reader
 from sqlrec.ingest.roles.samples import SAMPLED_ROWS, Column, columns_of
+
+NULL = "null::varchar"
 
 
 @dataclass(frozen=True)
@@ -40,3 +44,16 @@ def sampled(reader: Reader, columns: Sequence[Column]) -> list[Column]:
         )
         for column, first, filled, example in zip(columns, firsts, measured[::2], measured[1::2], strict=True)
     ]
+
+
+def rename_to_cells(reader: Reader, cells: Mapping[str, str]) -> None:
+    """`cells` has the SQL of each new column. Copying the table would take a tenth of a load's time."""
+    renamed = {sql: name for name, sql in cells.items() if re.fullmatch(r"c\d+", sql)}
+    statements = ["drop table if exists cells", "alter table written rename to cells"]
+    for name in [name for name, sql in cells.items() if renamed.get(sql) != name]:
+        statements.append(f"alter table cells add column {DUCKDB.quote(name)} varchar")
+        statements += [f"update cells set {DUCKDB.quote(name)} = {cells[name]}"] * (cells[name] != NULL)
+    statements += [
+        f"alter table cells rename {old} to {DUCKDB.quote(new)}" for old, new in renamed.items() if old != new
+    ]
+    reader.run("; ".join(statements))

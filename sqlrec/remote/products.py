@@ -94,7 +94,8 @@ class Product:
         """DDL takes no parameters, so a colon in a name is safe in it. A percent sign must stand twice."""
         preparer = self.dialect.identifier_preparer
         named = text.format(*map(preparer.format_table, tables))
-        return sa.DDL(named if "%%" in preparer.quote_identifier("%") else named.replace("%", "%%"))
+        escaped = named if "%%" in preparer.quote_identifier("%") else named.replace("%", "%%")
+        return sa.DDL(escaped)  # type: ignore[no-untyped-call]
 
     def _with_ending(self, table: sa.Table, ending: str) -> sa.Executable:
         quoted = self.dialect.identifier_preparer.format_column
@@ -165,7 +166,8 @@ class BigQuery(Warehouse):
 
     def switch(self, switch: Switch) -> Iterator[sa.Executable]:
         """Each statement commits, so there is only one."""
-        merge = "merge {} using {} on false when not matched then insert row when not matched by source then delete"
+        merge = "merge {} using {} on false "
+        merge += "when not matched then insert row when not matched by source then delete"
         text = merge if switch.keeps_shape else "create or replace table {} as select * from {}"
         yield self._statement(text, switch.table, switch.new)
 

@@ -99,7 +99,7 @@ def _require_whole_lines(choice: Choice, label: str) -> None:
         if is_timeless and orders and all(sum(map(bool, lines)) == 1 for lines in orders):
             raise InputError(
                 f"In {label}, each order's {read[role].name!r} stands on one of its lines only. Nothing was "
-                "changed.\nLink a view that gives it to every line, or use `sqlrec load-events` on the export."
+                "changed.\nLink a view that gives it to every line, or give the export to `load-events`."
             )
 
 
