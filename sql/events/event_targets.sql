@@ -3,7 +3,7 @@
 with everybody as (
     select user_id from aged_events where user_id is not null
     union
-    select user_id from known_users
+    select user_id from users where user_id is not null
 )
 
 select user_id as target, user_id from everybody where not $in_batch

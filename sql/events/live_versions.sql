@@ -6,7 +6,7 @@ with marks as (
     )) as mark
     from all_events
     union all
-    select user_id, 0 as mark from known_users
+    select user_id, 0 as mark from users
 )
 
 select user_id, cast(sum(mark) as bigint) as version

@@ -94,20 +94,15 @@ class Fitting(Commands):
             patches = model.forgetting(named) if model else []
             # The profile goes last: without transactions, it is what lets a second try find the user's key.
             patches.sort(key=lambda patch: patch.table == "user_profiles")
-            text = engine.dialect.type("string")
-            as_text = f"(select cast(user_id as {text}) as user_id from {named})"
-            theirs = dict.fromkeys(source.logs(), named)
-            if source.has_users_table:  # Its ids may be of another type.
-                listed = f"{engine.qualified('users')} where cast(user_id as {text}) in {as_text}"
-                theirs["users"] = engine.scratch(f"select user_id from {listed}")
-            data = [Patch(name, None, rows, "user_id") for name, rows in theirs.items()]
+            theirs = source.of_users()
+            data = [Patch(name, None, named, "user_id") for name in theirs]
             lists = _lists_without(model, named, [*data, *patches]) if model else []
             with engine.transaction():
+                as_text = f"(select cast(user_id as {engine.dialect.type('string')}) as user_id from {named})"
                 if engine.count(engine.qualified(SUPERSEDED)):
                     engine.replace_rows(engine.qualified(SUPERSEDED), None, (as_text, "user_id"))
-                for patch in data:
-                    if before[patch.table] and (table := source.holder(patch.table)):
-                        engine.replace_rows(engine.qualified(table), None, patch.matching)
+                for table in filter(None, map(source.holder, filter(before.get, theirs))):
+                    engine.replace_rows(engine.qualified(table), None, (named, "user_id"))
                 if model:
                     _apply(model, [*lists, *patches])
                 engine.append_rows(engine.qualified(FORGOTTEN), f"select * from {record}")
@@ -182,8 +177,7 @@ def _lists_without(model: Model, user: str, patches: list[Patch]) -> list[Patch]
 def _stored_user(engine: Engine, model: Model | None, user: Any) -> str:
     """A table of the user's id and key, wherever either is stored."""
     theirs = among(engine, "user", [user])
-    scope = Scope(engine.dialect, fits.data_tables(engine), {"user_as_logged": facts.user_as_logged(engine)})
-    logs = map(scope.read, ("ratings", "events", "known_users"))
+    logs = map(engine.qualified, read_origin(engine).of_users())
     places = [f"select user_id, cast(null as int) as user_key from {log} where {theirs}" for log in logs]
     if model and "user_versions" in model.tables:
         places.append(f"select user_id, null from {model.tables['user_versions']} where {theirs}")

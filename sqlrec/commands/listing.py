@@ -42,7 +42,8 @@ def for_everybody(model: Model, n: int) -> str:
     listed = scope.select("top_recommendations", top_lists=lists)
     # A model of ratings knows only those who have rated.
     unrated = model.engine.prepared(
-        f"select 0 as target, 0 as position, user_id from (select user_id from {scope.read('known_users')} "
+        f"select 0 as target, 0 as position, user_id from (select user_id from {scope.read('users')} "
+        "where user_id is not null "
         f"except select user_id from {scope.read('targets')}) as unrated"
     )
     if model.engine.count(unrated):

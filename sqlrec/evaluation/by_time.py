@@ -124,7 +124,8 @@ def _tables(engine: Engine, events: str) -> dict[str, Source]:
         f"select user_id, item_id, rating, occurred_at as rated_at from {events} where rating is not null"
     )
     logged = f"select * from {events} where rating is null"
-    return {"ratings": Subquery(ratings), "events": Subquery(logged), "items": engine.qualified("items")}
+    tables = {"ratings": Subquery(ratings), "events": Subquery(logged), "users": fits.no_users(f"({logged})")}
+    return {**tables, "items": engine.qualified("items")}
 
 
 def _fitted(engine: Engine, method: Method, training: str) -> Model:

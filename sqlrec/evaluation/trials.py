@@ -17,7 +17,7 @@ from sqlrec.execution.predictions import predicted
 from sqlrec.messages import each_note_once, inform, note
 from sqlrec.models import Method
 from sqlrec.models.model import Model, scope_of
-from sqlrec.storage.fits import data_tables, literal_rows
+from sqlrec.storage.fits import data_tables, literal_rows, no_users
 
 # Is shown each scope in which `errors` are one method's errors on one split.
 Inspect = Callable[[Scope], None]
@@ -55,7 +55,7 @@ class Outcome:
 
 
 def _fit_trial(engine: Engine, method: Method, training: str) -> Model:
-    data = {**data_tables(engine), "ratings": training}
+    data = {**data_tables(engine), "ratings": training, "users": no_users(engine.qualified("ratings"))}
     if method.reads_events:  # They might give the hidden pairs away.
         data["events"] = Subquery(f"select * from {Scope(engine.dialect, data).read('events')} where false")
     fixed = {**FOR_A_TRIAL, "exclusions": method.facts.get("exclusions", ())}

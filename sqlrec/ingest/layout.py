@@ -52,7 +52,7 @@ def find_layout(sheet: Sheet, roles: Roles, given: Given) -> Layout:
     if at is None:
         return _by_position(sheet, rows, roles, given)
 
-    header, below = rows[at][: filled_width(rows[at])], rows[at + 1 :]
+    header, below = rows[at] if sheet.headed else rows[at][: filled_width(rows[at])], rows[at + 1 :]
     # R's write.table leaves the column of row numbers out of the header altogether.
     if len(below) > 1 and all(
         filled_width(cells) == len(header) + 1 and cells[0] == str(number)

@@ -29,7 +29,6 @@ _USUAL: dict[str, Any] = {
     **dict.fromkeys(("in_batch", "in_bulk", "in_view", "has_exclusions"), False),
     **{"latent": "none", "folding_in": False, "pools_anybody": False, "blind_scatter_margin": 0},
     **{"user_reg": 1.0, "item_reg": 1.0, "text_columns": [], "items_share_ids": True},
-    "user_as_logged": lambda _: "user_id",
     "most_items": 2**23 - 1,  # What `weight_key` has room for.
     "least_similarity": 5e-13,  # Anything less rounds to 0 at 12 decimals.
 }

@@ -62,10 +62,10 @@ class Product:
 
     def table(self, name: str, schema: str | None, kinds: Mapping[str, str]) -> sa.Table:
         """`kinds` has each column's type: one of ours, or else that database's own."""
-        columns = (sa.Column(column, self._type(kind)) for column, kind in kinds.items())
+        columns = (sa.Column(column, self._type(column, kind)) for column, kind in kinds.items())
         return sa.Table(name, sa.MetaData(), *columns, schema=schema)
 
-    def _type(self, kind: str) -> Any:
+    def _type(self, column: str, kind: str) -> Any:
         return self.types.get(kind) or _Declared(kind)
 
     def create(self, table: sa.Table) -> sa.Executable:
@@ -188,11 +188,12 @@ class Trino(Warehouse):
 class ClickHouse(Warehouse):
     types: ClassVar = {"bigint": "Int64", "double": "Float64", "string": "String", "text id": "String"}
 
-    def _type(self, kind: str) -> Any:
-        """In any other column, NULL would become 0 or an empty text."""
+    def _type(self, column: str, kind: str) -> Any:
+        """Without Nullable, NULL would become 0. With it, an id that does not fit would become NULL."""
         while wrapped := re.fullmatch(r"(?:LowCardinality|Nullable)\((.*)\)", kind):
             kind = wrapped[1]
-        return _Declared(f"Nullable({self.types.get(kind, kind)})")
+        kind = self.types.get(kind, kind)
+        return _Declared(kind if column in ("user_id", "item_id") else f"Nullable({kind})")
 
     def create(self, table: sa.Table) -> sa.Executable:
         return self._with_ending(table, ") engine = MergeTree order by tuple()")

@@ -5,6 +5,7 @@ import re
 from sqlrec.compiler import Scope, Subquery, macro
 from sqlrec.engines import Engine, types
 from sqlrec.errors import InputError
+from sqlrec.storage.ids import SAFE_DIGITS, UUID, id_types, type_for_users
 from sqlrec.storage.origin import Origin
 
 # The least and the most that 20240131 can be, and the same with hours, minutes and seconds.
@@ -13,8 +14,13 @@ _PACKED_TIMES = {
 }
 
 
-def linked_select(engine: Engine, source: Origin, name: str, copy: str | None = None) -> str:
-    """The query that stands for one of the data's relations. It may read a `copy` of the table."""
+def linked_select(
+    engine: Engine, source: Origin, name: str, copy: str | None = None, user_type: str | None = None
+) -> str:
+    """The query that stands for one of the data's relations. It may read a `copy` of the table.
+
+    `user_type` is that of the ids in a log which is not linked yet.
+    """
     assert source.tables and source.columns
     quote, spelled = engine.dialect.quote, engine.dialect.type
     table, named = copy or quote(*source.tables[name]), source.columns[name]
@@ -24,7 +30,8 @@ def linked_select(engine: Engine, source: Origin, name: str, copy: str | None = 
     others = [each for role, each in column.items() if role.startswith("+")]
     if name == "users":
         user = as_id(engine, table, named["user"], kind["user"])
-        return f"select {', '.join([f'{user} as user_id', *others])} from {table}"
+        user = _as_logged(engine, user, kind["user"], user_type or id_types(engine)["user"])
+        return f"select {', '.join([f'{user} as user_id', *others])} from {table} where {user} is not null"
     item = as_id(engine, table, named["item"], kind["item"])
     if name == "items":
         title = f"cast({column.get('title', 'null')} as {spelled('string')}){engine.dialect.plain_collation}"
@@ -60,6 +67,19 @@ def linked_select(engine: Engine, source: Origin, name: str, copy: str | None = 
     linked = f"select {user} as user_id, {item} as item_id, {rest} from {table}"
     scope = Scope(engine.dialect).with_values(has_event_ids="event_id" in named)
     return scope.select("linked_events", linked=Subquery(linked))
+
+
+def _as_logged(engine: Engine, user: str, kind: str, logged: str) -> str:
+    """The id in the type of the log's ids, so that the two make one list of users. NULL if it cannot be."""
+    dialect, wanted = engine.dialect, type_for_users(engine, logged)
+    text = f"cast({user} as {dialect.type('string')})"
+    if kind == wanted or (types.is_text(kind) and types.is_text(wanted)):
+        return user
+    if not (types.is_number(wanted) or wanted == "uuid"):
+        return f"cast({text} as {wanted})"
+    digits = f"-?[0-9]{{1,{SAFE_DIGITS.get(wanted, 18)}}}"
+    fits = macro(dialect, "matches", text, dialect.literal(f"^{UUID if wanted == 'uuid' else digits}$"))
+    return f"case when {fits} then cast({text} as {wanted}) end"
 
 
 def has_blanks(engine: Engine, table: str, column: str) -> bool:

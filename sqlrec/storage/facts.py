@@ -3,19 +3,16 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
-from sqlrec.compiler import Scope, macro
+from sqlrec.compiler import Scope
 from sqlrec.engines import Engine, types
 from sqlrec.engines.dialects import Dialect
 from sqlrec.errors import DatabaseError, InputError, SettingsError, StateError
 from sqlrec.ingest.roles import PAIRS
 from sqlrec.messages import each_note_once, note
 from sqlrec.models import Method
-from sqlrec.storage.ids import UUID
 from sqlrec.storage.names import existing_table, parts_of
-from sqlrec.storage.origin import read_origin
 
 _STARTING_AFRESH = "`sqlrec fit --method NAME` starts without the stored rules."
 
@@ -34,27 +31,9 @@ def in_schema(engine: Engine, method: Method, scale: Any = None) -> Method:
             facts["id_as_in_items"] = lambda sql: "item_id" if shared else f"cast(item_id as {listed})"
             facts["item_columns"] = list(items)
             facts["text_columns"] = [name for name in list(items)[1:] if types.is_text(items[name])]
-            facts["user_as_logged"] = user_as_logged(engine)
     if names := method.ranking.excluded_tables():
         facts |= {"exclusions": [_excluded(engine, name) for name in names], "has_exclusions": True}
     return replace(method, facts=facts)
-
-
-def user_as_logged(engine: Engine) -> Callable[[Dialect], str]:
-    """`users.user_id` in the type of the log's ids. One that cannot have it is NULL."""
-    table = "users" if read_origin(engine).has_users_table and "users" in engine.relations() else "ratings"
-    kind, logged = (engine.columns(engine.qualified(name))["user_id"] for name in (table, "ratings"))
-    return partial(_as_logged, kind, logged)
-
-
-def _as_logged(kind: str, logged: str, sql: Dialect) -> str:
-    if types.family(kind) == types.family(logged):
-        return "user_id"
-    text = f"cast(user_id as {sql.type('string')})"
-    if types.is_text(logged):
-        return text
-    fits = macro(sql, "matches", text, sql.literal(f"^{UUID if logged == 'uuid' else '-?[0-9]{1,18}'}$"))
-    return f"case when {fits} then cast({text} as {'bigint' if types.is_integer(logged) else logged}) end"
 
 
 def _excluded(engine: Engine, name: str) -> Pairs:

@@ -42,11 +42,13 @@ def data_tables(engine: Engine, name_of: Callable[[str], str] | None = None) -> 
     columns = (
         f"user_id, item_id, rated_at as occurred_at, {text} as kind, rating as quantity, {text} as basket_id"
     )
-    stand_ins = {"events": columns, "users": "user_id"}
-    return {
-        name: Subquery(f"select {listed} from {tables['ratings']} where false")
-        for name, listed in stand_ins.items()
-    } | tables
+    no_events = Subquery(f"select {columns} from {tables['ratings']} where false")
+    return {"events": no_events, "users": no_users(name_of("ratings")), **tables}
+
+
+def no_users(log: str) -> Subquery:
+    """An empty `users`, with that log's type of ids."""
+    return Subquery(f"select user_id from {log} as logged where false")
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,18 @@ from sqlrec.storage.origin import read_origin
 from sqlrec.storage.public import DESCRIBED
 
 SIDES = ("user", "item")
+SAFE_DIGITS = {"smallint": 4, "int": 9, "integer": 9, "bigint": 18}
 UUID = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 
 def id_types(engine: Engine, name: str = "ratings") -> dict[str, str]:
     columns = engine.columns(engine.qualified(name))
     return {side: columns[f"{side}_id"] for side in SIDES}
+
+
+def type_for_users(engine: Engine, logged: str) -> str:
+    """A cast to varchar(n) would cut longer ids short, and one to DuckDB's enum would refuse new ones."""
+    return engine.dialect.type("string") if types.is_text(logged) or logged.startswith("enum") else logged
 
 
 def has_decimals(text: str) -> str:

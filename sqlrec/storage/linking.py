@@ -17,7 +17,7 @@ from sqlrec.settings import Scale
 from sqlrec.storage import elsewhere, fits
 from sqlrec.storage.conversions import has_blanks, linked_select
 from sqlrec.storage.forgotten import remembered_select
-from sqlrec.storage.ids import SIDES, id_types
+from sqlrec.storage.ids import SIDES, id_types, type_for_users
 from sqlrec.storage.linked_tables import located_tables
 from sqlrec.storage.migrate import SUPERSEDED, name_taken
 from sqlrec.storage.origin import Origin, copy_name, read_origin, write_origin
@@ -86,10 +86,11 @@ def checked_link(
 
 
 def _checked(engine: Engine, source: Origin, names: Iterable[str]) -> Link:
-    selects, shapes, before = {}, {}, {}
+    selects, shapes, before = {}, dict[str, Shape](), {}
     for name in names:
         copy = elsewhere.copy_of(engine, source, name) if name in source.urls else None
-        selects[name] = linked_select(engine, source, name, copy)
+        user_type = next((dict(shapes[log])["user_id"] for log in shapes if log not in DESCRIBED), None)
+        selects[name] = linked_select(engine, source, name, copy, user_type)
         if name not in DESCRIBED:
             _require_convertible(engine, source.label(name), selects[name], name)
         copy = engine.scratch(
@@ -155,8 +156,9 @@ def make_link(engine: Engine, link: Link) -> None:
             if log:
                 match_ids(engine, log)
             for name in unlinked:
-                blank = f"cast(null as {engine.dialect.type('string')})"
-                empty = ", ".join(f"{blank} as {column}" for column in DATA[name].columns)
+                kinds = dict.fromkeys(DATA[name].columns, engine.dialect.type("string"))
+                kinds |= {"user_id": type_for_users(engine, ids["user"])} if name == "users" else {}
+                empty = ", ".join(f"cast(null as {kind}) as {column}" for column, kind in kinds.items())
                 with remake(engine, name):
                     engine.create_table(engine.qualified(name), f"select {empty} where false")
             if anew or unlinked:
@@ -192,6 +194,8 @@ def follow_source(engine: Engine) -> None:
             names.append(name)
     if not names:
         return
+    if source.is_view("users") and "users" not in names:  # The log's ids may have changed their type.
+        names.append("users")
     try:
         with _attached(engine, source.files or {}):
             link = _checked(engine, source, names)

@@ -192,7 +192,7 @@ def public_select(name: str, scope: Scope) -> str:
     # One user at a time, so that any filter or join on user_id picks whose work is done. DuckDB would see
     # through a plain equality, and go back to doing everybody's.
     logs = ["ratings", "events"] if scope.values["reads_events"] else ["ratings"]
-    logs += ["known_users"] * scope.values["by_events"]
+    logs += ["users"] * scope.values["by_events"]
     named = " union all ".join(f"select user_id from {scope.read(log)}" for log in logs)
     users, theirs = f"(select distinct user_id from ({named}) as named) as asked", scope
     for log in logs:

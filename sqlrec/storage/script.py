@@ -114,7 +114,7 @@ class _Script(Writer):
 
 
 def _data(model: fits.StoredModel, script: _Script) -> dict[str, Source]:
-    nobody = Subquery(f"select user_id from {script.qualified('ratings')} where false")
+    nobody = fits.no_users(script.qualified("ratings"))
     users = script.qualified("users") if read_origin(model.engine).has_users_table else nobody
     return {name: script.qualified(name) for name in ("ratings", "events", "items")} | {"users": users}
 

@@ -1,6 +1,6 @@
 """Changing what `ratings`, `events`, `items` and `users` are."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from sqlrec.compiler import Scope, Subquery, macro
@@ -8,12 +8,10 @@ from sqlrec.engines import Engine, types
 from sqlrec.errors import DatabaseError, StateError
 from sqlrec.messages import note
 from sqlrec.storage import fits
-from sqlrec.storage.ids import id_types
+from sqlrec.storage.ids import SAFE_DIGITS, id_types, type_for_users
 from sqlrec.storage.migrate import FORGOTTEN, SUPERSEDED, describe_data
 from sqlrec.storage.origin import Origin, copy_name, read_origin
 from sqlrec.storage.public import DATA, DESCRIBED
-
-_SAFE_DIGITS = {"smallint": 4, "int": 9, "integer": 9, "bigint": 18}
 
 
 def count_rows(engine: Engine, limit: str = "") -> dict[str, int]:
@@ -105,26 +103,50 @@ def match_ids(engine: Engine, leader: str) -> None:
         recreate(engine, other, ids)
 
 
-def retype_described(engine: Engine, names: Collection[str] = DESCRIBED) -> None:
+def retype_described(engine: Engine) -> None:
     """Give loaded items and users the types of the ratings' ids. Call it while `redefining`."""
-    source = read_origin(engine)
-    for name in source.described():
-        if name in names and not source.links(name):
-            _retype(engine, name, f"{DESCRIBED[name]}_id", id_types(engine)[DESCRIBED[name]])
+    if not read_origin(engine).links("items"):
+        _retype_items(engine)
+    retype_users(engine)
 
 
-def _retype(engine: Engine, name: str, column: str, wanted: str) -> None:
-    table, text = engine.qualified(name), engine.dialect.type("string")
-    present = engine.columns(table)[column]
+def _retype_items(engine: Engine) -> None:
+    wanted, text = id_types(engine)["item"], engine.dialect.type("string")
     if not (types.is_number(wanted) or wanted == "uuid"):
         wanted = text  # A cast to varchar(n) would cut longer ids short, and an enum would refuse them.
-    elif present != wanted:
-        scope = Scope(engine.dialect).with_values(kind=wanted, digits=_SAFE_DIGITS.get(wanted, 0))
-        ids = Subquery(f"select {column} as id from {table}")
-        if unfit := engine.fetch(scope.select("unfit_ids", ids=ids))[0].unfit:
-            note(f"The {name} keep their ids as text, since {unfit:,} would not be distinct {wanted} values.")
-            wanted = text
-    if types.family(present) != types.family(wanted):
+    elif unfit := _unfit_ids(engine, "items", wanted):
+        note(f"The items keep their ids as text, since {unfit:,} would not be distinct {wanted} values.")
+        wanted = text
+    _retype(engine, "items", wanted)
+
+
+def retype_users(engine: Engine) -> None:
+    """They must have the log's ids, since the two make one list of users."""
+    source = read_origin(engine)
+    if source.links("users") or not source.has_users_table:
+        return
+    wanted = type_for_users(engine, id_types(engine)["user"])
+    if (types.is_number(wanted) or wanted == "uuid") and (unfit := _unfit_ids(engine, "users", wanted)):
+        raise StateError(
+            f"The users' ids would now be of type {wanted}, and {unfit:,} of those in {engine.schema}.users "
+            "would not be distinct values of it. Delete those rows first, or use another --schema."
+        )
+    _retype(engine, "users", wanted)
+
+
+def _unfit_ids(engine: Engine, name: str, wanted: str) -> int:
+    table, column = engine.qualified(name), f"{DESCRIBED[name]}_id"
+    if engine.columns(table)[column] == wanted:
+        return 0
+    scope = Scope(engine.dialect).with_values(kind=wanted, digits=SAFE_DIGITS.get(wanted, 0))
+    return int(
+        engine.fetch(scope.select("unfit_ids", ids=Subquery(f"select {column} as id from {table}")))[0].unfit
+    )
+
+
+def _retype(engine: Engine, name: str, wanted: str) -> None:
+    table, column, text = engine.qualified(name), f"{DESCRIBED[name]}_id", engine.dialect.type("string")
+    if types.family(engine.columns(table)[column]) != types.family(wanted):
         engine.retype_columns(table, {column: (wanted, f"cast(cast({column} as {text}) as {wanted})")})
 
 

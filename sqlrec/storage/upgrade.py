@@ -16,14 +16,14 @@ from sqlrec.storage import elsewhere, fits
 from sqlrec.storage.linking import renew_view
 from sqlrec.storage.migrate import FORGOTTEN, describe_data
 from sqlrec.storage.origin import copy_name, read_origin, write_origin
-from sqlrec.storage.source import match_ids, retype_described
+from sqlrec.storage.source import match_ids, retype_users
 
 
 def upgrade(engine: Engine) -> None:
     """If a linked table is gone, what needs it is left for `link` to do."""
     with suppress(DatabaseError), engine.transaction():
         match_ids(engine, "ratings")
-        retype_described(engine, {"users"})
+        retype_users(engine)
     new = [FORGOTTEN, *["users"] * read_origin(engine).has_users_table]
     engine.copy_grants(engine.qualified("sqlrec_source"), list(map(engine.qualified, new)))
     _guard_links(engine)

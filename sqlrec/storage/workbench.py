@@ -29,7 +29,7 @@ def workbench(engine: Engine) -> Iterator[Engine]:
     ):
         migrate(local)
         write_origin(local, replace(read_origin(local), scale=read_origin(engine).scale))
-        for name in engine.relations().keys() & {*read_origin(engine).data(), SUPERSEDED}:
+        for name in engine.relations().keys() & {*read_origin(engine).logs(), "items", SUPERSEDED}:
             path, table = Path(folder, f"{name}.csv"), engine.qualified(name)
             engine.download(f"select * from {table}", path)
             literal = local.dialect.literal

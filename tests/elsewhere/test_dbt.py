@@ -68,6 +68,7 @@ def test_a_package_of_ratings_gives_the_commands_lists_and_follows_the_data(proj
     rec.fit(method, **OPTIONS[method])
     rec.export("package", dbt=True)
     project.seed(ratings=ratings, items=items, exclude=rec.sql("from main.returns").to_pandas())
+    project.seed(users=ratings[["user_id"]].drop_duplicates())
     project.build()
     assert_same(before := project.lists(), lists_of(rec))
     live = (
@@ -125,8 +126,11 @@ def test_a_projects_own_ways_change_no_list_and_cost_it_no_table(
         ["purchase", "view", "dislike"], len(events), p=[0.6, 0.3, 0.1]
     )
     events["status"] = np.where(events.index % 20, "paid", "cancelled")
+    events["amount"] = 2.5
     items = catalogue(sorted(set(events.item_id)))
+    users = pd.DataFrame({"user_id": ["u01", "u03", "zed"], "store": "north"})
     rec.load_events(events)
+    rec.load_users(users)
     rec.load_items(items)
     rec.forget("u03")
     for name, item in (("banned", "i01"), ("sent", "i02")):
@@ -138,12 +142,13 @@ def test_a_projects_own_ways_change_no_list_and_cost_it_no_table(
 
     own = project.schema
     project.fetch(f"create schema if not exists {own}")
-    for name, rows in {"events": events.astype({"occurred_at": str}), "items": items, "model": items}.items():
+    raw = {"events": events.astype({"occurred_at": str}), "items": items, "model": items, "users": users}
+    for name, rows in raw.items():
         values = ", ".join(map(str, rows.itertuples(index=False, name=None)))
         project.fetch(
             f"create table {own}.{name} as select * from (values {values}) as t ({', '.join(rows)})"
         )
-    tables = [{"name": "events"}, {"name": "items"}]
+    tables = [{"name": "events"}, {"name": "items"}, {"name": "users"}]
     project.write(
         "models/raw.yml", {"version": 2, "sources": [{"name": "raw", "schema": own, "tables": tables}]}
     )
@@ -169,13 +174,20 @@ def test_a_projects_own_ways_change_no_list_and_cost_it_no_table(
         "sqlrec_events": variable,
         "sqlrec_items": "tidy_items",
         "sqlrec_exclude": ["banned", "sent"],
+        "sqlrec_users": "raw.users",
     }
     project.build()
     if request.node.get_closest_marker("exhaustive"):  # The second night finds the first one's relations.
         project.dbt("build", "--fail-fast")
 
     assert_same(project.lists(), lists_of(rec))
-    for name, rows in {"events": events, "items": items, "model": items}.items():
+    assert of_user(project.lists(), "zed")
+    assert project.fetch(f"select * from {own}.sqlrec__users order by 1") == [
+        ("u01", "north"),
+        ("zed", "north"),
+    ]
+    assert project.fetch(f"select sum(amount) from {own}.sqlrec__events") == [(rec.info()[0].amount,)]
+    for name, rows in raw.items():
         assert project.fetch(f"select count(*) from {own}.{name}") == [(len(rows),)]
     kinds = dict(
         project.fetch(

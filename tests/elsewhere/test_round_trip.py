@@ -99,6 +99,37 @@ def test_long_ids_bytes_decimals_and_zones_keep_their_values(shop, rec):
     ]
 
 
+@only_mariadb
+def test_a_server_that_demands_keys_and_a_column_of_bits(shop, rec):
+    shop.add_reviews()
+    shop.run(
+        "create table products (sku varchar(9), in_stock bit(1))", "insert into products values ('0003', 1)"
+    )
+    rec.link("reviews", from_url=shop.url, items="products", **COLUMNS)
+    assert tuples(rec, "select in_stock from rec.items") == [(1,)]
+    rec.fit("baseline")
+    shop.run("set global innodb_force_primary_key = on")  # MySQL calls it sql_require_primary_key.
+    try:
+        for _ in range(2):
+            rec.predict(pairs=[(1, "0003")] * 2, into="picks", to_url=shop.url, replace=True)
+    finally:
+        shop.run("set global innodb_force_primary_key = off")
+    assert_same(shop.run("select * from picks"), rec.predict(pairs=[(1, "0003")] * 2))
+
+
+def test_amounts_and_users_come_in_at_each_fit(shop, rec):
+    lines = [{"household_id": n, "sku": f"s{n}", "qty": 2, "unit_price": 1.25} for n in (1, 2)]
+    shop.add(
+        "lines", lines, household_id=sa.Integer, sku=sa.Text, qty=sa.Integer, unit_price=sa.Numeric(5, 2)
+    )
+    shop.add("homes", [{"household_id": 1, "store": "n"}], household_id=sa.Integer, store=sa.Text)
+    assert rec.link_events("lines", users="homes", from_url=shop.url)[0].amount == 5
+    shop.run("insert into homes values (3, 's')")
+    rec.fit("popular")
+    assert tuples(rec, "select * from rec.users order by 1") == [(1, "n"), (3, "s")]
+    assert {row.user_id for row in rec.recommend(all=True)} == {1, 2, 3}
+
+
 def test_hostile_names_stay_names(shop, rec):
     names = {"user": 'a"; drop table t; --', "item": "`%s :x %(y)s`", "rating": "it's ?"}
     rows = [dict(zip(names.values(), row.values(), strict=True)) for row in RATINGS]
@@ -184,7 +215,7 @@ def test_a_password_is_never_stored_or_shown(shop, monkeypatch):
     ("url", "advice"),
     [
         ("mysql+pymysql://localhost/shop", "pip install pymysql"),
-        ("snowflake://account/shop", "pip install snowflake-sqlalchemy"),
+        ("databricks://host/shop", "pip install databricks-sqlalchemy"),
         ("nonsense://localhost/shop", "knows no nonsense"),
         ("sqlite:///absent.db", "There is no SQLite file"),
     ],

@@ -100,21 +100,25 @@ def _time(column: Column, read: Read) -> Claim:
     is_bare = set(name.words) <= {"timestamp", "time", "datetime", "date", "ts", "when", "datum"}
     is_spelled = not column.values or (name.has({"date", "datum", "at"}) and not column.all_are(NUMBER))
     if is_named and not others and (is_bare or is_spelled or column.holds_times()):
-        if name.has(words.UPDATES):
-            return PLAIN, 3
+        if name.has(words.UPDATES) or column.from_path:
+            return BY_VALUES, _remoteness(column)
         whose = -1 if name.has({"rated"}) else _place(name, words.RANKED_EVENTS, len(words.RANKED_EVENTS)) + 2
         return (
             PLAIN,
-            2 if column.from_path else 1 if name.has(words.CREATION) else 0,
+            name.has(words.CREATION),
             0 if name.has({"rated"}) else 1 if not name.has(words.EVENTS) else whose,
             name.has({"local"}),
             not name.has({"utc", "gmt"}),
             _place(name, words.TIMES),
         )
     if (is_named and column.holds_times()) or (name.words and column.most_are(DATE)):
-        is_later = name.has(words.STAGES, words.UPDATES)
-        return (BY_VALUES if is_later or not is_named else QUALIFIED), is_later, column.from_path
+        return (QUALIFIED if is_named and not _remoteness(column) else BY_VALUES), _remoteness(column)
     return None
+
+
+def _remoteness(column: Column) -> int:
+    """A folder's date may be that of the export, an order's later stages come after it, and updates last."""
+    return max(column.from_path, 2 * column.said.has(words.STAGES), 3 * column.said.has(words.UPDATES))
 
 
 def _clock(column: Column, read: Read) -> Claim:
@@ -183,7 +187,7 @@ def _money(is_unit: bool, column: Column, read: Read) -> Claim:
         return PLAIN, 9
     is_named = name.has(words.PRICES, words.SUMS)
     others = name.without(words.MONEY, _OF_A_SALE, {"per", "each", "row", "usd", "eur", "gbp"})
-    if name.has(words.OTHER_MONEY, _UNSOLD - {"is"}, words.QUANTITIES, words.BYSTANDERS, IDS):
+    if name.has(words.OTHER_MONEY, _UNSOLD - {"row"}, words.QUANTITIES, words.BYSTANDERS, IDS):
         return None
     # Alone, a `value` may be a rating, and an event's value need not be money.
     is_implied = name.has(words.TOTALS, {"value"}) and not others and not name.has({"event"})

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from sqlrec.ingest.roles import words
-from sqlrec.ingest.roles.claims import PLAIN, QUALIFIED
+from sqlrec.ingest.roles.claims import PLAIN
 from sqlrec.ingest.roles.samples import Column
 
 Claims = Mapping[int, tuple[int, ...]]  # By the columns' places.
@@ -50,4 +50,4 @@ def _refines(column: Column, claim: tuple[int, ...], day: Column) -> bool:
     if not column.has_time_of_day() or column.said.has(words.UPDATES, words.STAGES):
         return False
     is_the_events = claim[0] == PLAIN and not column.said.has(words.CREATION)
-    return is_the_events or (day.from_path and claim[0] <= QUALIFIED) or column.shares_days_with(day)
+    return is_the_events or day.from_path or column.shares_days_with(day)

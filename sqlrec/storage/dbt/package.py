@@ -73,7 +73,6 @@ def _for_any_project(model: fits.StoredModel) -> fits.StoredModel:
         **method.facts,
         "items_share_ids": True,
         "id_as_in_items": lambda _: "item_id",
-        "user_as_logged": lambda _: "user_id",
         "exclusions": [lambda _: excluded] if method.ranking.exclude else [],
     }
     return replace(model, method=replace(method, facts=facts))
