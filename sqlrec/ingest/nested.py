@@ -95,7 +95,12 @@ def _list_of_ids(
     claims = [
         (claim, place) for name, place in names.items() if (claim := roles.claim(role, Column(name), {}))
     ]
-    return min(claims)[1] if claims else None
+    if claims:
+        return min(claims)[1]
+    # With no id in sight, the one list of objects may hold it. Its fields can then be offered.
+    of_objects = [place for place, shape in lists.items() if _is_object(shape[0])]
+    is_unfound = not any(roles.claim(role, column, {}) for column in columns)
+    return of_objects[0] if is_unfound and len(of_objects) == 1 else None
 
 
 def _unrolled(reader: Reader, columns: Sequence[Column], place: int, shape: Any) -> list[Column]:

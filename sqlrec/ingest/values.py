@@ -76,7 +76,7 @@ def require_values(reader: Reader, scope: Scope, sheet: Sheet) -> None:
                 "short year": f'the time "{text}" falls before the year 1000.\n'
                 "Correct it; in --time-format, a year of two digits is %y and one of four is %Y.",
                 "no time": f'the time "{text}" is in no form that sqlrec knows.\n'
-                "Correct it, or describe it with --time-format, such as %d.%m.%Y.",
+                "Correct it, or describe it with --time-format, such as %d.%m.%Y. --time none leaves it out.",
             }[bad.fault]
         )
 

@@ -18,9 +18,11 @@ def share_products_fields(staged: Staged) -> None:
     reader, choice = staged.reader, staged.choice
     for product in filter(lambda place: _names_a_product(choice.columns[place]), range(len(choice.columns))):
         is_handle = choice.columns[product].said.words == ("handle",)
+        # Otherwise a repeated id is a correction, and its last row counts.
+        has_variants = any(choice.columns[place].said.has({"variant", "sku"}) for place in choice.unread)
         once = (
             _standing_once(reader, choice, product)
-            if is_handle or product != choice.places.get("item")
+            if is_handle or has_variants or product != choice.places.get("item")
             else []
         )
         if once and (is_handle or choice.places.get("title") in once):

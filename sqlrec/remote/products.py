@@ -94,7 +94,7 @@ class Product:
         """DDL takes no parameters, so a colon in a name is safe in it. A percent sign must stand twice."""
         preparer = self.dialect.identifier_preparer
         named = text.format(*map(preparer.format_table, tables))
-        escaped = named if "%%" in preparer.quote_identifier("%") else named.replace("%", "%%")
+        escaped = named if "%%" in preparer.quote("%") else named.replace("%", "%%")
         return sa.DDL(escaped)  # type: ignore[no-untyped-call]
 
     def _with_ending(self, table: sa.Table, ending: str) -> sa.Executable:

@@ -5,7 +5,7 @@ import re
 from sqlrec.compiler import Scope, Subquery, macro
 from sqlrec.engines import Engine, types
 from sqlrec.errors import InputError
-from sqlrec.storage.ids import SAFE_DIGITS, UUID, id_types, type_for_users
+from sqlrec.storage.ids import converted_id, id_types, type_for_users
 from sqlrec.storage.origin import Origin
 
 # The least and the most that 20240131 can be, and the same with hours, minutes and seconds.
@@ -30,7 +30,9 @@ def linked_select(
     others = [each for role, each in column.items() if role.startswith("+")]
     if name == "users":
         user = as_id(engine, table, named["user"], kind["user"])
-        user = _as_logged(engine, user, kind["user"], user_type or id_types(engine)["user"])
+        wanted = type_for_users(engine, user_type or id_types(engine)["user"])
+        if kind["user"] != wanted and not (types.is_text(kind["user"]) and types.is_text(wanted)):
+            user = converted_id(engine, user, wanted)
         return f"select {', '.join([f'{user} as user_id', *others])} from {table} where {user} is not null"
     item = as_id(engine, table, named["item"], kind["item"])
     if name == "items":
@@ -67,19 +69,6 @@ def linked_select(
     linked = f"select {user} as user_id, {item} as item_id, {rest} from {table}"
     scope = Scope(engine.dialect).with_values(has_event_ids="event_id" in named)
     return scope.select("linked_events", linked=Subquery(linked))
-
-
-def _as_logged(engine: Engine, user: str, kind: str, logged: str) -> str:
-    """The id in the type of the log's ids, so that the two make one list of users. NULL if it cannot be."""
-    dialect, wanted = engine.dialect, type_for_users(engine, logged)
-    text = f"cast({user} as {dialect.type('string')})"
-    if kind == wanted or (types.is_text(kind) and types.is_text(wanted)):
-        return user
-    if not (types.is_number(wanted) or wanted == "uuid"):
-        return f"cast({text} as {wanted})"
-    digits = f"-?[0-9]{{1,{SAFE_DIGITS.get(wanted, 18)}}}"
-    fits = macro(dialect, "matches", text, dialect.literal(f"^{UUID if wanted == 'uuid' else digits}$"))
-    return f"case when {fits} then cast({text} as {wanted}) end"
 
 
 def has_blanks(engine: Engine, table: str, column: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from sqlrec.compiler import macro
 from sqlrec.engines import Engine, types
 from sqlrec.errors import InputError
 from sqlrec.spellings import BIGINT_ID, FLOAT_ID, IdForm, id_text, other_spellings, without_decimals
@@ -11,7 +12,7 @@ from sqlrec.storage.public import DESCRIBED
 
 SIDES = ("user", "item")
 SAFE_DIGITS = {"smallint": 4, "int": 9, "integer": 9, "bigint": 18}
-UUID = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_UUID = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 
 def id_types(engine: Engine, name: str = "ratings") -> dict[str, str]:
@@ -22,6 +23,17 @@ def id_types(engine: Engine, name: str = "ratings") -> dict[str, str]:
 def type_for_users(engine: Engine, logged: str) -> str:
     """A cast to varchar(n) would cut longer ids short, and one to DuckDB's enum would refuse new ones."""
     return engine.dialect.type("string") if types.is_text(logged) or logged.startswith("enum") else logged
+
+
+def converted_id(engine: Engine, column: str, kind: str) -> str:
+    """The id as one of that type, or NULL if it cannot be."""
+    dialect = engine.dialect
+    text = f"cast({column} as {dialect.type('string')})"
+    if not (types.is_number(kind) or kind == "uuid"):
+        return f"cast({text} as {kind})"
+    pattern = _UUID if kind == "uuid" else f"-?[0-9]{{1,{SAFE_DIGITS.get(kind, 18)}}}"
+    fits = macro(dialect, "matches", f"lower({text})", dialect.literal(f"^{pattern}$"))
+    return f"case when {fits} then cast({text} as {kind}) end"
 
 
 def has_decimals(text: str) -> str:
@@ -71,7 +83,7 @@ def _is_among(engine: Engine, column: str, kind: str, texts: Sequence[str]) -> s
     if types.is_integer(kind) or types.is_decimal(kind):
         listed = [text for text in texts if re.fullmatch(r"0|-?[1-9][0-9]{0,36}", text)]
     elif kind == "uuid":
-        listed = [literal(text) for text in texts if re.fullmatch(UUID, text)]
+        listed = [literal(text) for text in texts if re.fullmatch(_UUID, text)]
     else:
         listed = list(map(literal, texts))
         column = column if types.is_text(kind) else f"cast({column} as {engine.dialect.type('string')})"

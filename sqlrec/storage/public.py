@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sqlrec.compiler import Scope
+from sqlrec.compiler import Scope, Subquery
 from sqlrec.engines import Writer
 
 # A column's type and meaning. Ids have no stated type: they keep that of the ratings.
@@ -192,7 +192,9 @@ def public_select(name: str, scope: Scope) -> str:
     # One user at a time, so that any filter or join on user_id picks whose work is done. DuckDB would see
     # through a plain equality, and go back to doing everybody's.
     logs = ["ratings", "events"] if scope.values["reads_events"] else ["ratings"]
-    logs += ["users"] * scope.values["by_events"]
+    if scope.values["by_events"]:  # By its ids alone, so that its other columns may change under the view.
+        scope = scope.bind(users=Subquery(f"select user_id from {scope.read('users')}"))
+        logs.append("users")
     named = " union all ".join(f"select user_id from {scope.read(log)}" for log in logs)
     users, theirs = f"(select distinct user_id from ({named}) as named) as asked", scope
     for log in logs:

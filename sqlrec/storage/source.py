@@ -8,7 +8,7 @@ from sqlrec.engines import Engine, types
 from sqlrec.errors import DatabaseError, StateError
 from sqlrec.messages import note
 from sqlrec.storage import fits
-from sqlrec.storage.ids import SAFE_DIGITS, id_types, type_for_users
+from sqlrec.storage.ids import SAFE_DIGITS, converted_id, id_types, type_for_users
 from sqlrec.storage.migrate import FORGOTTEN, SUPERSEDED, describe_data
 from sqlrec.storage.origin import Origin, copy_name, read_origin
 from sqlrec.storage.public import DATA, DESCRIBED
@@ -145,9 +145,9 @@ def _unfit_ids(engine: Engine, name: str, wanted: str) -> int:
 
 
 def _retype(engine: Engine, name: str, wanted: str) -> None:
-    table, column, text = engine.qualified(name), f"{DESCRIBED[name]}_id", engine.dialect.type("string")
+    table, column = engine.qualified(name), f"{DESCRIBED[name]}_id"
     if types.family(engine.columns(table)[column]) != types.family(wanted):
-        engine.retype_columns(table, {column: (wanted, f"cast(cast({column} as {text}) as {wanted})")})
+        engine.retype_columns(table, {column: (wanted, converted_id(engine, column, wanted))})
 
 
 def drop(engine: Engine, everything: bool) -> None:

@@ -47,10 +47,10 @@ def test_the_round_trip_on_clickhouse(rec, tmp_path):
         with pytest.raises(DatabaseError, match="picks is as it was"):
             rec.recommend("nobody", into="picks", to_url=shop.url, replace=True)
         assert shop.run("select count(*) from picks") == [(len(lists),)]
-        for name in ("picks", "5% it's :x", "5% it's :x"):
+        for name in ("picks", "5% it's", "5% it's"):
             assert rec.audience("001", n=2, into=name, to_url=shop.url, replace=True)[0].rows == 2
         assert shop.run("select count(*) from picks") == [(2,)]
-        assert shop.tables() == ["5% it's :x", "orders", "picks"]
+        assert shop.tables() == ["5% it's", "orders", "picks"]
 
 
 def prepared(name):

@@ -65,7 +65,8 @@ def roles(text):
             "price=Item Cost,status=Order Status",
         ),
         (
-            "Kundennummer;Artikelnummer;Bestelldatum;Bestellnummer;Menge;Einzelpreis / 4;7;01.03.2025;9;2;1,5",
+            "Kundennummer;Artikelnummer;Bestelldatum;Bestellnummer;Menge;Einzelpreis"
+            " / 4;7;01.03.2025;9;2;1,5",
             "user=Kundennummer,item=Artikelnummer,time=Bestelldatum,quantity=Menge,basket=Bestellnummer,"
             "price=Einzelpreis",
         ),

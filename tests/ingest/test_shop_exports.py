@@ -152,6 +152,7 @@ def test_segment_names_one_product_or_a_list_of_them(rec, form):
 @pytest.mark.parametrize(
     ("record", "items"),
     [
+        ({"session": "a", "events": [{"aid": "x", "ts": 1659304800025, "type": "clicks"}]}, ["x"]),
         ({"user": "a", "product_ids": ["x", "y"]}, ["x", "y"]),
         ({"user": "a", "item_id": "x", "related_items": ["y", "z"]}, ["x"]),
         ({"user": {"id": "a"}, "item": {"id": "x"}, "ID": 1, "id": 2, "": 3}, ["x"]),
@@ -291,6 +292,11 @@ def test_a_catalogues_id_is_the_one_that_the_events_use(rec):
     rec.load_events(saved("user,item / a,mug"))
     rec.load_items(saved(VARIANTS))
     assert tuples(rec, 'select item_id, title, "Variant Price" from rec.items') == [("mug", "Fern Mug", 5)]
+
+
+def test_a_product_keeps_its_title_though_its_later_variants_have_none(rec):
+    rec.load_items(saved("Product ID,Product Name,SKU,Price / 1,Mug,M-S,5 / 1,,M-L,6"))
+    assert tuples(rec, "select item_id, title, price from rec.items") == [("1", "Mug", 5)]
 
 
 def test_a_product_with_no_id_is_refused_or_counted(rec):

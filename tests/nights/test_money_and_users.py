@@ -34,6 +34,13 @@ def test_an_amount_is_that_of_the_whole_line_in_a_file_and_in_a_link(rec, column
     assert [each for (each,) in tuples(rec, AMOUNTS)] == amounts
 
 
+@pytest.mark.parametrize(("second", "total"), [(5, 20), (15, 20), (4.5, 18.5)])
+def test_a_price_that_grows_with_the_quantity_is_the_lines_own(rec, second, total):
+    assert (
+        rec.load_events(saved(f"user,sku,quantity,item-price / a,x,1,5 / b,x,3,{second}"))[0].amount == total
+    )
+
+
 def test_a_later_export_adds_corrects_and_never_loses_an_amount(anywhere):
     def night(columns, cells):
         said = anywhere.load_events(saved(f"order,user,item,{columns} / 1,a,x,{cells}"))[0]

@@ -112,6 +112,7 @@ def choose(
     _note_contests(roles, choice)
     _settle_clock(choice)
     _settle_counts(choice, given, in_doubt)
+    _settle_price(choice)
     _take_the_last_column(roles, choice, settled, label)
     _require_certain(roles, choice, settled, in_doubt, label)
     return choice
@@ -178,6 +179,17 @@ def _settle_counts(choice: Choice, given: Given, in_doubt: dict[str, list[int]])
         in_doubt["quantity"] = [choice.places.pop("amount")]
 
 
+def _settle_price(choice: Choice) -> None:
+    """Some exports call a line's total its price. It then grows with the quantity of one item."""
+    read = choice.read
+    if (
+        {"item", "quantity", "price"} <= read.keys()
+        and "amount" not in read
+        and read["price"].grows_with(read["quantity"], read["item"])
+    ):
+        choice.places["amount"] = choice.places.pop("price")
+
+
 def _take_the_last_column(roles: Roles, choice: Choice, settled: set[str], label: str) -> None:
     wanted = [*roles.required, *["title"] * ("title" in roles.optional)]
     missing = [role for role in wanted if role not in {*choice.places, *choice.blank, *settled}]
@@ -223,7 +235,7 @@ def _could_fill(role: str, choice: Choice, in_doubt: Mapping[str, Sequence[int]]
     """The likeliest first. Beside a blank `customer`, only a name of that kind is a reason to doubt."""
     read, suggested = choice.read, [places[0] for places in in_doubt.values()]
     odds = {place: doubts.likelihood(role, choice.columns[place], read) for place in choice.unread}
-    least = 3 if role in choice.blank and role == "user" else 1
+    least = doubts.NAMED if role in choice.blank and role == "user" else 1
     places = [place for place in odds if odds[place] >= least and place not in suggested]
     return sorted(places, key=lambda place: -odds[place])
 

@@ -24,7 +24,9 @@ _STATUS_VALUES = (
     r"(wc-)?(new|open|pending|processing|paid|shipped|completed?|closed|cancell?ed|refunded|failed)"
 )
 AMOUNT = r"\(?[-\u2212]?\D{0,4}\d[\d.,'\s]*(e[-+]?\d+)?\D{0,5}"
-_NOT_IDS = words.MEASURES | words.FACETS | words.LABELS | words.BYSTANDERS | {*words.TIMES, "of", "to"}
+_NOT_IDS = (
+    (words.MEASURES - {"sales"}) | words.FACETS | words.LABELS | words.BYSTANDERS | {*words.TIMES, "of", "to"}
+)
 _OF_A_LINE = NEUTRAL | NOUNS_OF["item"]
 _OF_A_SALE = _OF_A_LINE | NOUNS_OF["basket"] | words.EVENTS | {"net", "gross", "unit", "paid", "in", "of"}
 _UNSOLD = words.UNDOING | words.DISPATCH | words.FACETS | words.OTHER_TIMES | NOUNS_OF["user"]
@@ -132,9 +134,9 @@ def _clock(column: Column, read: Read) -> Claim:
 def _kind(column: Column, read: Read) -> Claim:
     name = column.said
     others = name.without(words.KINDS, {"name", "user", "code"})
-    if column.in_list or column.most_are(DATE) or column.holds_lists():
-        return None
     are_kinds = column.most_are(KIND_VALUES)
+    if (column.in_list and not are_kinds) or column.most_are(DATE) or column.holds_lists():
+        return None
     if name.has(words.KINDS) and not others:
         is_event = not name.has({"user"}) or len(name.words) > 1
         return (PLAIN, not are_kinds, _place(name, words.KINDS), not name.has({"type"})) if is_event else None

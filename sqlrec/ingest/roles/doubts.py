@@ -6,6 +6,8 @@ from sqlrec.ingest.roles.samples import DATE, NUMBER, Column
 from sqlrec.ingest.roles.words import IDS, NOUNS_OF
 
 _NO_IDS = words.MEASURES | words.FACETS | words.PLACES | words.BYSTANDERS | words.EXPORTS | set(words.TIMES)
+# The likelihood of a column whose name has the role's own noun.
+NAMED = 4
 _CALLED_OFF = r"(wc-)?(cancell?ed|refunded|void|voided)"
 _WHOLE = r"-?\d{1,3}(\.0+)?"
 # The words that rule a column out as a rating or a title, though it is the only one left.
@@ -53,17 +55,18 @@ def likelihood(role: str, column: Column, read: Read) -> int:
 def _as_id(role: str, column: Column, read: Read) -> int:
     name, noun = column.said, head_noun(column.said)
     is_line = role == "item" and name.has({"lineitem"})
-    if name.has(_NO_IDS - {"device"}) or not column.could_hold_ids():
+    harmless = {"device", "campaign"} if name.has(IDS) else set()
+    if name.has(_NO_IDS - harmless) or not column.could_hold_ids():
         return 0
     if role == "user" and "basket" in read and not column.follows(read["basket"]):
         return 0
     if noun in NOUNS_OF[role] or is_line:
-        return 4 if name.has(IDS, words.LABELS) else 3
+        return NAMED + name.has(IDS, words.LABELS)
     if noun or name.has({"line", "lineitem", "event"}) or (column.counts_lines() and len(column.values) > 2):
         return 0
     if role == "user" and (name.has({"description", "desc", "title"}) or name.words == ("id",)):
         return 0
-    return 2 if name.has(IDS) or column.most_are(r".*\d.*") else 1
+    return 3 if name.has(IDS) else 2 if column.most_are(r".*\d.*") else 1
 
 
 def _as_basket(column: Column, read: Read) -> int:

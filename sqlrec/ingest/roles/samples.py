@@ -108,6 +108,19 @@ class Column:
         alike = sum(_moment(one).split("T")[0] == _moment(another).split("T")[0] for one, another in pairs)
         return alike >= len(pairs) / 2  # The two may be of different zones.
 
+    def grows_with(self, quantity: "Column", item: "Column") -> bool:
+        """Whether, for most items that were taken in several quantities, it is in proportion to them."""
+        votes = []
+        for cells, counts in zip(self.by(item), quantity.by(item), strict=True):
+            lines = {
+                (float(cell), float(count))
+                for cell, count in zip(cells, counts, strict=True)
+                if re.fullmatch(r"\d+(\.\d+)? [1-9]\d*(\.0+)?", f"{cell} {count}") and float(cell)
+            }
+            if len({count for _, count in lines}) > 1:
+                votes.append(len({round(total / count, 2) for total, count in lines}) == 1)
+        return sum(votes) > len(votes) / 2
+
     def by(self, *keys: "Column") -> list[list[str]]:
         """Its cells, in the groups of rows that share these keys. Rows with none are left out."""
         groups = defaultdict(list)

@@ -28,7 +28,7 @@ NOUNS = {
     ],
     "basket": [
         "basket order invoice transaction cart receipt bestell rechnungs".split(),
-        "bestellung rechnung beleg bon ticket bill commande pedido txn trans purchase sale".split(),
+        "bestellung rechnung beleg bon ticket bill commande pedido txn trx trans purchase sale".split(),
     ],
 }
 NOUNS_OF = {role: frozenset(noun for line in lines for noun in line) for role, lines in NOUNS.items()}
@@ -45,8 +45,9 @@ TIMES = (
 # What a time may be of. Of the first few, the earlier is the likelier.
 RANKED_EVENTS = "rating review reviewed event occurred invoice order ordered purchase".split()
 EVENTS = frozenset(RANKED_EVENTS) | _set(
-    "rated purchased bought transaction trans txn tx sale sales sold placed bestell rechnungs kauf commande "
-    "action activity interaction click clicked view viewed watched played listened visit start started"
+    "rated purchased bought transaction trans txn trx tx sale sales sold placed bestell rechnungs kauf "
+    "commande action activity interaction click clicked view viewed watched played listened visit start "
+    "started"
 )
 CLOCKS = _set("unix utc gmt local iso ms millis micros s sec seconds of")
 CREATION = _set("created create creation")
@@ -168,7 +169,7 @@ def _endings() -> frozenset[str]:
 def _known_parts(word: str) -> tuple[str, ...]:
     if word in _KNOWN:
         return (word,)
-    if word.endswith("s") and (word[:-1] in ALL_NOUNS or word[:-1] in ("id", "line", "lineitem")):
+    if word.endswith("s") and (word[:-1] in ALL_NOUNS or word[:-1] in ("id", "line", "lineitem", "event")):
         return (word[:-1],)
     for cut in range(len(word) - 2, 2, -1):
         if word[:cut] in _KNOWN and (rest := _known_parts(word[cut:])) and rest[0] in _endings():
