@@ -82,14 +82,17 @@ def _text(column: str, sheet: Sheet) -> str:
 
 
 def _typed(reader: Reader, sheet: Sheet, name: str, text: str, stored_kind: str | None) -> str:
-    scope = reader.scope.bind(texts=f"(select {text} as text from cells)")
+    as_number = rf"regexp_replace({text}, '(\d)[\xa0\x{{202f}}](\d{{3}})', '\1\2', 'g')"  # As in 1 250,50.
+    scope = reader.scope.bind(texts=f"(select {as_number} as text from cells)")
+    scope = scope.with_values(has_semicolons=sheet.separator == ";")
     [found] = reader.run(scope.select("column_type"))
     if found.in_doubt:
-        note(f"{name} is kept as text: its commas may mark decimals or thousands. Write 1234 or 1.234.")
+        note(f"{name} is kept as text: its marks may be for decimals or thousands. Write 1234 or 1.2340.")
     elif found.kind == "varchar" and found.not_a_number:
         note(f"{name} is kept as text, since it holds {found.not_a_number[:80]!r}.")
     kinds = {found.kind, stored_kind} - {None}
     kind = "double" if kinds == {"bigint", "double"} else kinds.pop() if len(kinds) == 1 else "varchar"
+    text = text if kind == "varchar" else as_number
     if kind == "double":
         without_groups = f"replace({text}, '{'.' if found.decimal_comma else ','}', '')"
         text = f"replace({without_groups}, ',', '.')"

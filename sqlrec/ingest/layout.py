@@ -73,6 +73,10 @@ def _header_row(rows: Sequence[list[str]], roles: Roles, given: Given) -> int | 
     )
     if named[best] >= 2 and not under_data:
         return best
+    # One name is all that a table of users has.
+    is_wordy = not _has_digit("".join(cell for cells in rows[:best] for cell in cells) + "".join(rows[best]))
+    if roles.keeps_others and is_wordy and roles.required[0] in roles.recognised(rows[best], given):
+        return best
     first = rows_of_title(rows)
     words, below = rows[first], rows[first + 1 :]
     if any(map(is_number, words)):

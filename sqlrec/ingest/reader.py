@@ -98,9 +98,9 @@ class Reader:
             return json_sheet(path, label, self._encoding)
         file = text_file(path, label, self._encoding, self._separator, roles.fewest_cells)
         if matrix or len(roles.required) == 1:
-            return Sheet(label, file.rows(), is_text=True)
+            return Sheet(label, file.rows(), separator=file.separator)
         rows = unblocked(file.rows()) if roles.may_be_in_blocks else file.rows()
-        return Sheet(label, rows, is_text=True, file=file)
+        return Sheet(label, rows, separator=file.separator, file=file)
 
     def _parquet(self, label: str, files: Sequence[Path]) -> Sheet:
         listed = DUCKDB.literal(list(map(without_wildcards, files)))

@@ -30,8 +30,7 @@ class Sheet:
     unit: str = "line"
     # Whether the first row is known to be the header.
     headed: bool = False
-    # Separated text spells its numbers and guards its formulas; other files keep their values' types.
-    is_text: bool = False
+    separator: str | None = None
     # Parquet and frames are already tables: their cells go to SQL without passing through `rows`.
     table: duckdb.DuckDBPyRelation | None = None
     file: TextFile | None = None
@@ -47,6 +46,11 @@ class Sheet:
         for number, cells in self.head:
             if len(cells) > MOST_COLUMNS:
                 raise InputError(f"{self.place(number)}: more than the limit of {MOST_COLUMNS:,} columns.")
+
+    @property
+    def is_text(self) -> bool:
+        """Separated text spells its numbers and guards its formulas; other files keep their values' types."""
+        return self.separator is not None
 
     def place(self, number: int) -> str:
         part, number = divmod(number, ROWS_PER_PART)

@@ -53,7 +53,7 @@ def parse_values(reader: Reader, scope: Scope, sheet: Sheet, numbers: Sequence[s
     """Fill `number_values` from these columns, and `time_values`."""
     texts = (f"select line, '{role}' as role, coalesce({role}, '') as text from cells" for role in numbers)
     scope = scope.bind(number_texts=f"({' union all '.join(texts)})").with_values(
-        is_text=sheet.is_text, has_semicolons=bool(sheet.file and sheet.file.separator == ";")
+        is_text=sheet.is_text, has_semicolons=sheet.separator == ";"
     )
     for name in ("number_values", "time_values"):
         reader.run(f"create or replace table {name} as {scope.select(name)}")

@@ -44,6 +44,8 @@ def test_item_columns_widen(anywhere):
         ("``` / item,title,price / a,A,9.99E+00 / b,B,1 / Total,,10.99 / ```", [9.99, 1]),
         ("item,title,price / a,A,$9.99 / b,B,$1", ["$9.99", "$1"]),
         ("item;title;price / a;A;1,234 / b;B;5", ["1,234", "5"]),
+        ("item;title;price / a;A;1.234 / b;B;5", ["1.234", "5"]),
+        ("item;title;price / a;A;1\xa0234,5 / b;B;5", [1234.5, 5]),
     ],
 )
 def test_item_numbers_as_spreadsheets_spell_them(rec, text, prices, capsys):

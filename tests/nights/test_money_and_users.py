@@ -72,6 +72,12 @@ def test_users_are_read_as_items_are(anywhere):
     assert anywhere.info()[0].user_rows == 1
 
 
+@pytest.mark.parametrize("text", ["Details,Values / customer,tier / k7,gold", "card,store / k7,gold"])
+def test_a_header_is_never_stored_as_a_user(rec, text):
+    rec.load_users(saved(text), **({"user": "card"} if "card" in text else {}))
+    assert tuples(rec, "from rec.users") == [("k7", "gold")]
+
+
 def test_users_follow_the_type_of_the_logs_ids_and_a_mismatch_is_noted(rec, capsys):
     rec.load_users(saved("id,store / 007,north / k8,south"))
     with pytest.raises(sqlrec.StateError, match=r"1 of those in rec\.users"):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -12,7 +13,7 @@ import sqlrec
 from sqlrec.cli import main
 from sqlrec.models import METHODS
 from sqlrec.storage.public import DATA, MODEL
-from tests.helpers import ROOT, grid, real
+from tests.helpers import ROOT, cli, grid, real, saved, tuples
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -62,6 +63,58 @@ def test_the_shop_tutorial_runs_and_its_basket_is_the_same_in_sql():
         ]
         answers = [rec.sql(statement) for statement in blocks("docs/shop.md", "sql")[0].split(";")]
         assert list(answers[2]) == expected
+
+
+RECIPES = {
+    "Shopify": (
+        {
+            "orders_export.csv": "Name,Email,Created at,Lineitem quantity,Lineitem sku / "
+            "#1,di@example.com,2025-03-01 10:15:00 -0500,1,POT / #1,,,1,MUG-L / #1,,,1,",
+            "products_export.csv": "Handle,Title,Variant SKU / mug,Fern Mug,MUG-S / mug,,MUG-L / card,Gift Card,",
+            "customers_export.csv": "Customer ID,Email,Tags / '71,di@example.com,vip",
+        },
+        (2, 1, 1),
+    ),
+    "WooCommerce": (
+        {
+            "woo_orders.csv": "Order Number,Order Status,Order Date,Email (Billing),SKU,Item #,Item Cost / "
+            "7,Completed,2025-03-01 10:15,di@example.com,POT,1,4 / 8,Failed,2025-03-01 11:00,bo@example.com,POT,1,4",
+            "woo_products.csv": "ID,Type,SKU,Name,Parent / 1,variable,,Pot, / 2,variation,POT,Pot - S,id:1",
+        },
+        (1, 1, 0),
+    ),
+    "GA4": (
+        {"ga4_events.jsonl": '{"user_pseudo_id": "1.1", "items": [{"item_id": "A"}, {"item_id": "B"}]}'},
+        (2, 0, 0),
+    ),
+    "A data lake": (
+        {f"events/date=2025-07-0{day}/part-0.csv": "user,item / a,x" for day in (1, 2)},
+        (2, 0, 0),
+    ),
+    "Orders whose": (
+        {
+            "orders.csv": "order_id,customer_id,ordered_at / 1,007,2025-03-01",
+            "order_lines.csv": "order_id,sku,quantity / 1,POT,1 / 1,MUG,2",
+        },
+        (2, 0, 0),
+    ),
+    "One basket": ({"baskets.csv": "bread,butter / milk"}, (3, 0, 0)),
+}
+
+
+@pytest.mark.parametrize("source", list(RECIPES))
+def test_each_recipe_for_an_export_runs(source):
+    files, expected = RECIPES[source]
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        saved(text, name)
+    script = re.search(rf"### {source}.*?```sh\n(.*?)```", page("docs/input.md"), re.DOTALL)[1]
+    for command in re.split(r"^sqlrec ", script, flags=re.MULTILINE)[1:]:
+        cli(*shlex.split(command, comments=True))
+    with sqlrec.connect() as rec:
+        described = "count(*), count(items.item_id), count(distinct users.user_id)"
+        joined = "rec.events left join rec.items using (item_id) left join rec.users using (user_id)"
+        assert tuples(rec, f"select {described} from {joined}") == [expected]
 
 
 @pytest.mark.parametrize("name", list(main.commands))
