@@ -70,7 +70,8 @@ RECIPES = {
         {
             "orders_export.csv": "Name,Email,Created at,Lineitem quantity,Lineitem sku / "
             "#1,di@example.com,2025-03-01 10:15:00 -0500,1,POT / #1,,,1,MUG-L / #1,,,1,",
-            "products_export.csv": "Handle,Title,Variant SKU / mug,Fern Mug,MUG-S / mug,,MUG-L / card,Gift Card,",
+            "products_export.csv": "Handle,Title,Variant SKU / mug,Fern Mug,MUG-S / mug,,MUG-L"
+            " / card,Gift Card,",
             "customers_export.csv": "Customer ID,Email,Tags / '71,di@example.com,vip",
         },
         (2, 1, 1),
@@ -78,7 +79,8 @@ RECIPES = {
     "WooCommerce": (
         {
             "woo_orders.csv": "Order Number,Order Status,Order Date,Email (Billing),SKU,Item #,Item Cost / "
-            "7,Completed,2025-03-01 10:15,di@example.com,POT,1,4 / 8,Failed,2025-03-01 11:00,bo@example.com,POT,1,4",
+            "7,Completed,2025-03-01 10:15,di@example.com,POT,1,4"
+            " / 8,Failed,2025-03-01 11:00,bo@example.com,POT,1,4",
             "woo_products.csv": "ID,Type,SKU,Name,Parent / 1,variable,,Pot, / 2,variation,POT,Pot - S,id:1",
         },
         (1, 1, 0),
