@@ -31,7 +31,9 @@ beside_the_first as (
         last_value(cancelled_at ignore nulls) over above as order_cancelled_at
     from timed
     window above as (
-        partition by basket, order_time order by "time" is null, turn rows between unbounded preceding and 1 preceding
+        partition by basket, order_time
+        order by "time" is null, payment_status is null, turn
+        rows between unbounded preceding and 1 preceding
     )
 ),
 

@@ -57,7 +57,7 @@ marked as (
             when role = 'rating' then case when contains(digits, ',') = own_comma then if(own_comma, 'comma', 'point') end
             when own_comma <> own_point then if(own_comma, 'comma', 'point')
             when any_comma <> any_point then if(any_comma, 'comma', 'point')
-            when contains(digits, '.') and not own_comma and not $has_semicolons then 'point'
+            when contains(digits, '.') and not own_comma and not $points_may_group then 'point'
         end as mark
     from witnessed
 ),
@@ -66,6 +66,7 @@ numbers as (
     select
         role,
         text,
+        mark,
         is_ambiguous and mark is null as in_doubt,
         if(is_negative, -1, 1) * try_cast(case mark
             when 'point' then replace(digits, ',', '')
@@ -78,6 +79,7 @@ select
     role,
     text,
     if($implicit, 1, number) as number,
+    mark,
     in_doubt and not $implicit as in_doubt,
     exists (
         select 1 from missing_values

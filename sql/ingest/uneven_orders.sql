@@ -3,6 +3,9 @@
 select basket
 from cells
 group by basket
-having count("time") % count(*) > 0
-    or (basket is not null and count("user") % count(*) + count(status) % count(*) + count(payment_status) % count(*) > 0)
+having if(
+    basket is null,
+    count(coalesce("user", "time")) < count(*),
+    count("time") % count(*) + count("user") % count(*) + count(status) % count(*) + count(payment_status) % count(*) > 0
+)
 limit 1

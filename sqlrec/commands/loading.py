@@ -3,23 +3,25 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace as changed
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from sqlrec.commands import sample
 from sqlrec.commands.base import Column, Commands, flat, named_columns
 from sqlrec.engines import Engine
 from sqlrec.errors import InputError, SettingsError
-from sqlrec.ingest.roles import Given
+from sqlrec.ingest.roles import Contests, Given
 from sqlrec.messages import counted, inform, note
 from sqlrec.result import Result, from_dicts
 from sqlrec.settings import Rule, checked_scale, flag
 from sqlrec.storage import described, events, forgotten, loading, summary
-from sqlrec.storage.ids import id_forms
+from sqlrec.storage.ids import id_forms, known_share
 from sqlrec.storage.origin import read_origin, write_origin
 from sqlrec.storage.public import DESCRIBED
 
 if TYPE_CHECKING:
     from sqlrec.ingest.reader import Reader
+    from sqlrec.ingest.staging import Past
     from sqlrec.ingest.values import Form
 
 DUPLICATES = ("last", "first", "mean", "sum", "error")
@@ -121,9 +123,12 @@ class Loading(Commands):
         with self._loading(encoding, separator, sheet) as reader:
             loading.require_loadable(engine, source := read_origin(engine), "events")
             id_type = form.id_type or loading.stored_id_type(engine)
+            had_commas = source.has_decimal_commas and not replace
             with _nothing_loaded():
-                form = changed(form, id_type=id_type, stored_ids=id_forms(engine))
-                found = read_events(reader, listed, form, {} if replace else source.contests)
+                form = changed(
+                    form, id_type=id_type, stored_ids=id_forms(engine), had_decimal_commas=had_commas
+                )
+                found = read_events(reader, listed, form, _past(engine, "events", replace))
             outcomes = events.join_files(DuckEngine(reader.local, "main"), found.tables, found.times_move)
             rows = reader.local.table(found.tables[0])
             uploaded = engine.upload(rows)
@@ -132,7 +137,12 @@ class Loading(Commands):
                 outcomes += events.store_events(
                     engine, uploaded, id_type=id_type, discard=replace, times_move=found.times_move
                 )
-                write_origin(engine, changed(read_origin(engine), contests=found.contests))
+                _remember(
+                    engine,
+                    "events",
+                    found.contests,
+                    has_decimal_commas=had_commas or found.has_decimal_commas,
+                )
             summary.note_unlisted_items(engine)
             return from_dicts([_told(outcomes, found.read, found.skipped, summary.events_in_brief(engine))])
 
@@ -226,6 +236,20 @@ def _nothing_loaded() -> Iterator[None]:
         raise
 
 
+def _past(engine: Engine, name: str, discard: bool) -> "Past":
+    """A table that is replaced has no say. The ids in the logs still have one for items and users."""
+    from sqlrec.ingest.staging import Past
+
+    source = read_origin(engine)
+    tables = [name] * (not discard) + source.logs() * (name in DESCRIBED)
+    return Past({} if discard else source.contests.get(name, {}), partial(known_share, engine, tables))
+
+
+def _remember(engine: Engine, name: str, contests: Contests, **more: Any) -> None:
+    source = read_origin(engine)
+    write_origin(engine, changed(source, contests=source.contests | {name: contests}, **more))
+
+
 def _load_described(
     engine: Engine,
     reader: "Reader",
@@ -240,16 +264,18 @@ def _load_described(
     loading.require_loadable(engine, read_origin(engine), name)
     side = DESCRIBED[name]
     stored = Stored(
-        id_forms(engine)[side], described.some_ids(engine, name), described.column_kinds(engine, name)
+        id_forms(engine)[side], _past(engine, name, discard), described.column_kinds(engine, name)
     )
     with _nothing_loaded():
-        rows, skipped = read_described(reader, source, side, given, stored, skip_incomplete)
+        read = read_described(reader, source, side, given, stored, skip_incomplete)
+    rows, skipped = read.rows, read.skipped
     uploaded, left_out = engine.upload(rows), 0
     with engine.transaction():
         sample.make_way(engine, rows)
         if name == "users":
             uploaded, left_out = forgotten.without_forgotten(engine, name, uploaded)
         removed = described.store_described(engine, name, uploaded, discard)
+        _remember(engine, name, {side: read.contest} if read.contest else stored.past.contests)
     forgotten.note_left_out(left_out)
     total = engine.count(engine.qualified(name))
     return {"loaded": len(rows) - left_out, name: total, "skipped": skipped + left_out, "removed": removed}

@@ -12,7 +12,7 @@ from sqlrec.ingest.ids import require_ids, tidy_ids
 from sqlrec.ingest.reader import Reader
 from sqlrec.ingest.roles import ITEMS, USERS, Given
 from sqlrec.ingest.sheets import Sheet
-from sqlrec.ingest.staging import Staged, stage
+from sqlrec.ingest.staging import Past, Staged, stage
 from sqlrec.ingest.values import SKIP_BLANKS
 from sqlrec.ingest.variants import share_products_fields
 from sqlrec.messages import counted, note
@@ -24,15 +24,22 @@ class Stored:
     """What the schema has of one side already."""
 
     ids: IdForm
-    some_ids: Sequence[str]
+    past: Past
     kinds: Mapping[str, str]  # Its columns' types, by their names in lower case.
+
+
+@dataclass(frozen=True)
+class Described:
+    rows: DuckDBPyRelation
+    skipped: int
+    contest: Sequence[str] | None  # The id's column, and then those that it was preferred to.
 
 
 def read_described(
     reader: Reader, source: Any, side: str, given: Given, stored: Stored, skip_incomplete: bool
-) -> tuple[DuckDBPyRelation, int]:
-    """The rows, and how many were left out. Each column gets a type that also holds what is stored in it."""
-    staged = stage(reader, source, ITEMS if side == "item" else USERS, given, known_ids=stored.some_ids)
+) -> Described:
+    """Each column gets a type that also holds what is stored in it."""
+    staged = stage(reader, source, ITEMS if side == "item" else USERS, given, stored.past)
     sheet, others = staged.sheet, _other_columns(staged, side)
     if side == "item":
         share_products_fields(staged)
@@ -55,7 +62,9 @@ def read_described(
     for place, name in others.items():
         value = _typed(reader, sheet, name, _text(f"c{place}", sheet), stored.kinds.get(name.lower()))
         columns.append(f"{value} as {DUCKDB.quote(name)}")
-    return reader.local.table("cells").select(", ".join(columns)), skipped
+    return Described(
+        reader.local.table("cells").select(", ".join(columns)), skipped, staged.choice.contests.get(side)
+    )
 
 
 def _check_ids(reader: Reader, sheet: Sheet, side: str, ids: IdForm, skip_incomplete: bool) -> int:

@@ -2,7 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -19,6 +22,14 @@ _PARTITION = re.compile(r"(\w+)=(.*)")
 # As Spark, Hive, DuckDB, Snowflake and BigQuery name the pieces of one table.
 _PART = re.compile(r"part[-_.]?\d.*|data_\d+(_\d+)*\..*|\d{4,6}_(part_)?\d{1,2}\..*|(.*\D)?0{6}\d{6}\..*")
 _TABLE_LOGS = {"_delta_log": "Delta Lake", ".hoodie": "Hudi", "metadata/*.metadata.json": "Iceberg"}
+
+
+@dataclass(frozen=True)
+class Parts:
+    """Files that are read as one."""
+
+    label: str
+    files: Sequence[Path]
 
 
 def is_folder(source: Any) -> bool:
@@ -59,11 +70,27 @@ def _holds_data(file: Path) -> bool:
 
 
 def exports(sources: Sequence[Any], by_file: bool = False) -> Iterator[Any]:
-    """A partitioned table is one export. The files of any other folder are one each, and may overlap."""
+    """The pieces of one table are one export. Any other file of a folder is an export of its own."""
     for source in sources:
-        files = data_files(source) if is_folder(source) else []
-        is_one = all(_PARTITION.fullmatch(file.parent.name) or _PART.fullmatch(file.name) for file in files)
-        yield from files if files and (by_file or not is_one) else [source]
+        if not is_folder(source):
+            yield source
+        elif by_file:
+            yield from data_files(source)
+        else:
+            yield from grouped(data_files(source), partial(_table_of, Path(source).expanduser()))
+
+
+def grouped(files: Sequence[Path], whole_of: Callable[[Path], Path]) -> Iterator[Parts | Path]:
+    wholes = defaultdict(list)
+    for file in files:
+        wholes[whole_of(file)].append(file)
+    return (whole if parts == [whole] else Parts(str(whole), parts) for whole, parts in wholes.items())
+
+
+def _table_of(folder: Path, file: Path) -> Path:
+    if not (_PARTITION.fullmatch(file.parent.name) or _PART.fullmatch(file.name)):
+        return file
+    return next(each for each in file.parents if each == folder or not _PARTITION.fullmatch(each.name))
 
 
 def partitions_of(file: Path) -> dict[str, str]:

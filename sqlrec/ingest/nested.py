@@ -10,6 +10,7 @@ from sqlrec.ingest.reader import Reader
 from sqlrec.ingest.roles import Given, Roles
 from sqlrec.ingest.roles.claims import PLAIN
 from sqlrec.ingest.roles.samples import Column
+from sqlrec.ingest.roles.words import plain
 from sqlrec.ingest.written import Field, fields_of, rewrite
 
 # An object with more has data for its keys.
@@ -20,13 +21,17 @@ _ELEMENTS = "unnest(if(json_array_length({0}) > 0, json_extract_string({0}, '$[*
 def unnested(reader: Reader, columns: Sequence[Column], roles: Roles, given: Given) -> Sequence[Column]:
     """Rewrites `written`. A catalogue's nested values stay text, unless its ids are among them."""
     role = "item" if "item" in roles.required else "user"
-    if roles.keeps_others and role in roles.recognised([column.name for column in columns], given):
+    names, wanted = [column.name for column in columns], given.get(role)
+    is_within = wanted and wanted not in names and "." in wanted
+    if roles.keeps_others and not is_within and role in roles.recognised(names, given):
         return columns
     while shapes := _shapes(reader, columns):
         if any(map(_is_object, shapes.values())):
             columns = rewrite(reader, list(_spread(fields_of(columns), shapes)))
-        elif (place := _list_of_ids(columns, shapes, roles, role, given.get(role))) is not None:
-            columns = _unrolled(reader, columns, place, shapes[place][0])
+        elif (place := _list_of_ids(columns, shapes, roles, role, wanted)) is not None:
+            [shape], field = shapes[place], (wanted or "").removeprefix(f"{columns[place].name}.")
+            is_unseen = shape == "NULL" and is_within  # Every list is empty.
+            columns = _unrolled(reader, columns, place, {field: shape} if is_unseen else shape)
         else:
             break
     return columns
@@ -87,7 +92,10 @@ def _list_of_ids(
         name: place for place, shape in lists.items() for name in _names_under(columns[place].name, shape)
     }
     if wanted:
-        return names.get(wanted)
+        empty = (place for place, shape in lists.items() if shape == ["NULL"])
+        return names.get(
+            wanted, next((at for at in empty if wanted.startswith(f"{columns[at].name}.")), None)
+        )
     for place, column in enumerate(columns):
         claim = roles.claim(role, column, {})
         if place not in lists and column.filled == 1 and claim and claim[0] == PLAIN:
@@ -113,9 +121,11 @@ def _unrolled(reader: Reader, columns: Sequence[Column], place: int, shape: Any)
     }
     inner = list(_fields_in(Field(Column(listed, in_list=True), "element"), shape))
     parent = listed[: listed.rfind(".") + 1]
+    twins = {plain(name): field for name, field in outer.items()}
     for number, field in enumerate(inner):
         leaf = field.column.name[len(listed) + 1 :]
-        if leaf != "id" and (twin := outer.get(parent + leaf)):
+        # A record's own `id` is that of the order or the event, but for Segment's properties.
+        if (leaf != "id" or parent == "properties.") and (twin := twins.get(plain(parent + leaf))):
             inner[number] = replace(field, sql=f"if(element is null, {twin.sql}, {field.sql})")
     elements = _ELEMENTS.format(f"try_cast(c{place} as json)")
     return rewrite(reader, [*outer.values(), *inner], f"(select *, {elements} as element from written)")

@@ -53,7 +53,7 @@ def read_ratings(reader: Reader, sources: Sequence[Any], form: Form) -> Ratings:
         for role in ("user", "item"):
             stored = form.stored_ids.get(role, IdForm())
             tidy_ids(reader, sheet, role, IdForm(form.id_type == "integer", stored.with_decimals))
-        scope = parse_values(reader, scope, sheet, ["rating"])
+        scope = parse_values(reader, scope, sheet, form, ["rating"])
         skipped += reader.run(_DROP_UNRATED)[0][0]
         for role in ("user", "item"):
             require_ids(reader, sheet, role, form.id_type == "integer", SKIP_BLANKS)

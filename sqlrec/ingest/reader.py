@@ -72,13 +72,15 @@ class Reader:
 
     def open_parts(self, source: Any, roles: Roles) -> Iterator[Sheet]:
         """A folder's files, of which the first sheet lists them all; or the one file or frame."""
-        if not folders.is_folder(source):
+        if folders.is_folder(source):
+            source = folders.Parts(os.fspath(source), folders.data_files(source))
+        if not isinstance(source, folders.Parts):
             yield self.open(source, roles)
             return
-        files = folders.data_files(source)
+        files = source.files
         as_one = all(folders.suffix_of(file) in folders.PARQUET for file in files)
-        first = self._parquet(os.fspath(source), files) if as_one else self.open(files[0], roles)
-        first.label, first.parts = os.fspath(source), files
+        first = self._parquet(source.label, files) if as_one else self.open(files[0], roles)
+        first.label, first.parts = source.label, files
         yield first
         yield from (self.open(file, roles) for file in files[1:] if not as_one)
 

@@ -1,7 +1,7 @@
 """Takes an input from its sheets to the table `cells`, which has a column of text for each role."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
 
@@ -12,7 +12,7 @@ from sqlrec.ingest.layout import Layout, find_layout
 from sqlrec.ingest.nested import unnested
 from sqlrec.ingest.reader import Reader
 from sqlrec.ingest.roles import Choice, Contests, Given, Roles, choose
-from sqlrec.ingest.roles.claims import CLAIMS
+from sqlrec.ingest.roles.claims import CLAIMS, PLAIN
 from sqlrec.ingest.roles.samples import Column, columns_of
 from sqlrec.ingest.sheets import ROWS_PER_PART, Sheet
 from sqlrec.ingest.written import NULL, Field, fields_of, rename_to_cells, rewrite, sampled
@@ -40,6 +40,34 @@ class Staged:
             return f"if(trim({day}) <> '', concat_ws(' ', {_DAY.format(day)}, {clock}), null)"
         return f"c{places[role]}" if role in places else NULL
 
+    def holds_several_exports(self) -> bool:
+        """Whether a table's parts overlap, as nightly copies do, or call one column by different names."""
+        choice, part = self.choice, f"line // {ROWS_PER_PART}"
+        if not self.sheet.parts[1:]:
+            return False
+        places = {column.name: place for place, column in enumerate(choice.columns)}
+        for chosen, *rivals in ([places[name] for name in names] for names in choice.contests.values()):
+            for rival in rivals:
+                each = (
+                    f"select count(c{chosen}) as ours, count(c{rival}) as theirs from written group by {part}"
+                )
+                apart = "bool_and(least(ours, theirs) = 0) and min(ours) = 0 and max(theirs) > 0"
+                if self.reader.run(f"select {apart} from ({each})")[0][0]:
+                    return True
+        days = [
+            place for place, column in enumerate(choice.columns) if column.from_path and column.holds_times()
+        ]
+        if not days or ("time" in choice.places and choice.read["time"].from_path):
+            return False
+        line = ", ".join(
+            self.cell(role) for role in ("user", "item", "time", "basket") if role in choice.places
+        )
+        return bool(
+            self.reader.run(
+                f"select 1 from written group by {line} having min(c{days[0]}) < max(c{days[0]}) limit 1"
+            )
+        )
+
     def fill_cells(self, cells: Mapping[str, str]) -> int:
         """`cells` has each column's SQL. Returns how many nested records it leaves out, as naming no item."""
         reader, item = self.reader, self.choice.read.get("item")
@@ -48,10 +76,24 @@ class Staged:
             self._doubt_header()
         if not (item and item.is_nested):
             return 0
-        [(rows,)] = reader.run("delete from cells where coalesce(item, '') in ('', '(not set)')")
+        self._note_other_ids(itemless := "coalesce(item, '') in ('', '(not set)')")
+        [(rows,)] = reader.run(f"delete from cells where {itemless}")
         if rows:
             inform(f"{self.sheet.label}: passed over {counted(rows, 'record')} with no item")
         return int(rows)
+
+    def _note_other_ids(self, itemless: str) -> None:
+        """An id of another kind would meet none of the rest, so it is not taken in their place."""
+        columns, present = self.choice.columns, self.reader.local.table("cells").columns
+        for place in self.choice.unread:
+            claim = CLAIMS["item"](columns[place], {})
+            if claim and claim[0] == PLAIN and f"c{place}" in present and not columns[place].holds_lists():
+                [(rows,)] = self.reader.run(f"select count(*) from cells where {itemless} and c{place} <> ''")
+                if rows:
+                    note(
+                        f"{self.sheet.label}: {counted(rows, 'record')} had {columns[place].name} and no "
+                        f"{self.choice.read['item'].name}. If that is the better id, name it with --item."
+                    )
 
     def _doubt_header(self) -> None:
         """Where ids are words, a header that we do not know looks like any other row."""
@@ -66,15 +108,16 @@ class Staged:
                 )
 
 
-def stage(
-    reader: Reader,
-    source: Any,
-    roles: Roles,
-    given: Given,
-    earlier: Contests | None = None,
-    known_ids: Sequence[str] = (),
-) -> Staged:
-    """`known_ids` are some of those that the schema has, for a table of items or of users."""
+@dataclass(frozen=True)
+class Past:
+    """What earlier loads show of how to read this one."""
+
+    contests: Contests = field(default_factory=dict)
+    known_share: Callable[[str, Sequence[str]], float] = lambda side, ids: 0
+
+
+def stage(reader: Reader, source: Any, roles: Roles, given: Given, past: Past | None = None) -> Staged:
+    past = past or Past()
     parts = reader.open_parts(source, roles)
     sheet = next(parts)
     layout = find_layout(sheet, roles, given)
@@ -85,8 +128,8 @@ def stage(
     if layout.header is None:
         choice = _by_position(columns, layout, roles, given)
     else:
-        columns = _counting_known(reader, unnested(reader, columns, roles, given), roles, known_ids)
-        choice = choose(roles, _with_whole_date(reader, columns, roles), given, sheet.label, earlier)
+        columns = _with_known(unnested(reader, columns, roles, given), roles, past)
+        choice = choose(roles, _with_whole_date(reader, columns, roles), given, sheet.label, past.contests)
     choice.say(sheet.label, roles.keeps_others)
     return Staged(reader, sheet, choice, layout.header is not None)
 
@@ -98,7 +141,7 @@ def _with_layouts(parts: Iterator[Sheet], roles: Roles, given: Given) -> Iterato
 
 def _write_parts(reader: Reader, parts: Iterator[tuple[Sheet, Layout]], roles: Roles) -> list[str]:
     """Fill `written`, matching the parts' columns by their names, and return those."""
-    places: dict[tuple[str, int], int] = {}
+    places, names = dict[tuple[str, int], int](), list[str]()
     for number, (sheet, layout) in enumerate(parts):
         header = layout.header or [f"column {place + 1}" for place in range(layout.width)]
         if number == 0:
@@ -108,7 +151,9 @@ def _write_parts(reader: Reader, parts: Iterator[tuple[Sheet, Layout]], roles: R
         wanted = _worth_reading(sheet, layout, roles)
         reader.stage(sheet, layout, wanted, ragged=roles.keeps_others)
         # A name may stand twice, so a column is known by its name and by how many came before with it.
-        keys = [(name, header[:place].count(name)) for place, name in enumerate(header[: max(wanted) + 1])]
+        folded = [name.lower() for name in header[: max(wanted) + 1]]
+        keys = [(name, folded[:place].count(name)) for place, name in enumerate(folded)]
+        names += [name for name, key in zip(header, keys, strict=False) if key not in places]
         new = [places.setdefault(key, len(places)) for key in keys if key not in places]
         if number == 0:
             _start(reader, wanted, len(keys))
@@ -118,7 +163,7 @@ def _write_parts(reader: Reader, parts: Iterator[tuple[Sheet, Layout]], roles: R
         columns = ", ".join(f"c{place} as c{places[keys[place]]}" for place in wanted)
         line = f"line + {number * ROWS_PER_PART} as line"
         reader.run(f"insert into written by name select {line}, {columns} from cells")
-    return [name for name, _ in places]
+    return names
 
 
 def _start(reader: Reader, wanted: Sequence[int], width: int) -> None:
@@ -173,19 +218,16 @@ def _with_whole_date(reader: Reader, columns: Sequence[Column], roles: Roles) ->
     return rewrite(reader, [*fields_of(columns), date])
 
 
-def _counting_known(
-    reader: Reader, columns: Sequence[Column], roles: Roles, ids: Sequence[str]
-) -> Sequence[Column]:
-    def known(place: int) -> int:
-        found = f"select count(distinct c{place}) from written where trim(c{place}) in (select unnest(?))"
-        return int(reader.run(found, [ids])[0][0])
-
-    return [
-        replace(column, known_ids=known(place))
-        if ids and roles.claim(roles.required[0], column, {})
-        else column
-        for place, column in enumerate(columns)
-    ]
+def _with_known(columns: Sequence[Column], roles: Roles, past: Past) -> Sequence[Column]:
+    """Where several columns could be the ids, the schema says whose values it knows."""
+    found = list(columns)
+    for role in {"user", "item"} & {*roles.required}:
+        rivals = [
+            place for place, column in enumerate(columns) if column.values and roles.claim(role, column, {})
+        ]
+        for place in rivals if rivals[1:] else ():
+            found[place] = replace(columns[place], known=past.known_share(role, columns[place].values))
+    return found
 
 
 def _by_position(columns: Sequence[Column], layout: Layout, roles: Roles, given: Given) -> Choice:

@@ -27,6 +27,7 @@ class Form:
     duplicates: str = "last"
     id_type: str | None = None
     decimal: str | None = None
+    had_decimal_commas: bool = False  # In earlier exports.
     time_format: str | None = None
     skip_incomplete: bool = False
     stored_ids: Mapping[str, IdForm] = field(default_factory=dict)
@@ -49,11 +50,11 @@ def parsing_scope(reader: Reader, form: Form, missing: Sequence[str]) -> Scope:
     )
 
 
-def parse_values(reader: Reader, scope: Scope, sheet: Sheet, numbers: Sequence[str]) -> Scope:
+def parse_values(reader: Reader, scope: Scope, sheet: Sheet, form: Form, numbers: Sequence[str]) -> Scope:
     """Fill `number_values` from these columns, and `time_values`."""
     texts = (f"select line, '{role}' as role, coalesce({role}, '') as text from cells" for role in numbers)
     scope = scope.bind(number_texts=f"({' union all '.join(texts)})").with_values(
-        is_text=sheet.is_text, has_semicolons=sheet.separator == ";"
+        is_text=sheet.is_text, points_may_group=sheet.separator == ";" or form.had_decimal_commas
     )
     for name in ("number_values", "time_values"):
         reader.run(f"create or replace table {name} as {scope.select(name)}")

@@ -4,68 +4,84 @@ from collections.abc import Sequence
 
 from sqlrec.ingest.reader import Reader
 from sqlrec.ingest.roles import Choice
-from sqlrec.ingest.roles.claims import head_noun
 from sqlrec.ingest.roles.samples import Column
-from sqlrec.ingest.roles.words import FACETS, LABELS, MEASURES, NOUNS_OF
+from sqlrec.ingest.roles.words import IDS
 from sqlrec.ingest.staging import Staged
 from sqlrec.messages import counted, inform
 
 _FILLED = "nullif(trim(c{}), '')".format
+_OF_A_VARIANT = {"variant", "sku", "barcode"}
 
 
 def share_products_fields(staged: Staged) -> None:
     """Give each variant in `written` its product's fields, and drop the rows that only add a picture."""
     reader, choice = staged.reader, staged.choice
-    for product in filter(lambda place: _names_a_product(choice.columns[place]), range(len(choice.columns))):
-        is_handle = choice.columns[product].said.words == ("handle",)
-        # Otherwise a repeated id is a correction, and its last row counts.
-        has_variants = any(choice.columns[place].said.has({"variant", "sku"}) for place in choice.unread)
-        once = (
-            _standing_once(reader, choice, product)
-            if is_handle or has_variants or product != choice.places.get("item")
-            else []
-        )
-        if once and (is_handle or choice.places.get("title") in once):
-            _share(reader, choice, product, once, staged.sheet.label)
+    # With no sign of variants, a repeated id is a correction, and its last row counts.
+    if not any(column.said.has(_OF_A_VARIANT, {"handle"}) for column in choice.columns):
+        return
+    for product in [place for place in range(len(choice.columns)) if _names_products(choice, place)]:
+        rows = _in_products(choice, product)
+        shared = _of_the_product(reader, choice, rows, product)
+        if shared and (choice.columns[product].said.has({"handle"}) or choice.places.get("title") in shared):
+            passed = _share(reader, choice, rows, product, shared)
+            others = f", and passed over {counted(passed, 'row')} with no id of its own" * bool(passed)
+            name = choice.columns[product].name
+            inform(f"{staged.sheet.label}: rows with one {name} share their product's fields{others}")
             return
 
 
-def _names_a_product(column: Column) -> bool:
-    name = column.said
-    is_named = head_noun(name) in NOUNS_OF["item"] or name.has({"parent", "slug", "style", "model"})
-    return is_named and column.filled == 1 and not name.has(FACETS - {"group"}, LABELS, MEASURES, {"variant"})
+def _names_products(choice: Choice, place: int) -> bool:
+    """It is filled on every row, or else on just those that have a title."""
+    column = choice.columns[place]
+    words = set(column.said.without(IDS, {"url", "item"}))
+    is_named = bool(words) and words <= {"handle", "slug", "product", "parent", "group"}
+    return is_named and (column.filled == 1 or _has_like_blanks(column, choice.read.get("title")))
 
 
-def _standing_once(reader: Reader, choice: Choice, product: int) -> list[int]:
-    """The columns that only a product's first row fills. There are none if no product has two rows."""
-    places = [place for place, column in enumerate(choice.columns) if not column.said.has({"variant", "sku"})]
-    tests = (
-        f"count({_FILLED(place)}) > 0 and count({_FILLED(place)}) filter (where turn > 1) = 0"
-        for place in places
-    )
-    [found] = reader.run(
-        f"select {', '.join(tests)} from (select *, {_turn(choice, product)} as turn from written "
-        f"qualify count(*) over (partition by c{product}) > 1)"
-    )
-    return [place for place, stands_once in zip(places, found, strict=True) if stands_once]
+def _has_like_blanks(column: Column, title: Column | None) -> bool:
+    return title is not None and list(map(bool, column.cells)) == list(map(bool, title.cells))
 
 
-def _turn(choice: Choice, product: int) -> str:
-    """A sorted sheet may have the row with the title anywhere."""
+def _in_products(choice: Choice, product: int) -> str:
+    """`written` with each row's `product` and its `turn` in it. The row with the title comes first."""
     untitled = f"{_FILLED(choice.places['title'])} is null, " if "title" in choice.places else ""
-    return f"row_number() over (partition by c{product} order by {untitled}rowid)"
+    key = f"last_value({_FILLED(product)} ignore nulls) over (order by rowid)"
+    return (
+        f"(select *, row_number() over (partition by product order by {untitled}place) as turn "
+        f"from (select *, rowid as place, {key} as product from written))"
+    )
 
 
-def _share(reader: Reader, choice: Choice, product: int, once: Sequence[int], label: str) -> None:
+def _of_the_product(reader: Reader, choice: Choice, rows: str, product: int) -> list[int]:
+    """The columns that first rows fill, and most later variants do not. A picture's row is no variant."""
     item = (choice.places | choice.blank)["item"]
-    shared = ", ".join(f"max({_FILLED(place)}) over product as c{place}" for place in once if place != item)
-    # Where the product itself is the item, its first row has the first variant's price.
-    stays = f"if(count({_FILLED(item)}) over product > 0 and {item != product}, {_FILLED(item)} is not null, "
-    stays += f"{_turn(choice, product)} = 1)"
+    places = [place for place, column in enumerate(choice.columns) if not column.said.has(_OF_A_VARIANT)]
+    is_later = "turn > 1" if item == product else f"turn > 1 and {_FILLED(item)} is not null"
+    later = f"filter ({is_later})"
+    cells = map(_FILLED, places)
+    tests = ", ".join(
+        f"count({cell}) > 0 and 2 * count({cell}) {later} <= count(*) {later}" for cell in cells
+    )
+    several = f"select * from {rows} qualify count(*) over (partition by product) > 1"
+    [found] = reader.run(f"select {tests} from ({several})")
+    return [place for place, is_shared in zip(places, found, strict=True) if is_shared]
+
+
+def _share(reader: Reader, choice: Choice, rows: str, product: int, shared: Sequence[int]) -> int:
+    """Returns how many rows it drops. Where the product itself is the item, its first row stays."""
+    item = (choice.places | choice.blank)["item"]
+    columns = (
+        f"coalesce({_FILLED(place)}, first(c{place}) over (own order by turn))"
+        if place in shared and place != item
+        else f"c{place}"
+        for place in range(len(choice.columns))
+    )
+    listed = ", ".join(f"{sql} as c{place}" for place, sql in enumerate(columns))
+    has_id = f"{_FILLED(item)} is not null"
+    stays = "turn = 1" if item == product else f"if(bool_or({has_id}) over own, {has_id}, turn = 1)"
     [(before,)] = reader.run("select count(*) from written")
     [(after,)] = reader.run(
-        f"create or replace table written as select * {f'replace ({shared})' * bool(shared)} from written "
-        f"window product as (partition by c{product}) qualify {stays} order by rowid"
+        f"create or replace table written as select line, {listed} from {rows} "
+        f"window own as (partition by product) qualify {stays} and count(*) over own > 0 order by place"
     )
-    passed = f", and passed over {counted(before - after, 'row')} with no id of its own" * (before > after)
-    inform(f"{label}: rows with one {choice.columns[product].name} share their product's fields{passed}")
+    return int(before - after)

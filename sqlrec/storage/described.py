@@ -2,20 +2,7 @@
 
 from sqlrec.engines import Engine, types
 from sqlrec.storage import fits
-from sqlrec.storage.origin import read_origin
 from sqlrec.storage.public import DESCRIBED
-
-_SOME_IDS = 1000
-
-
-def some_ids(engine: Engine, name: str) -> list[str]:
-    """Of the logs, or else of the table itself. They show which of a file's columns holds such ids."""
-    column, text = f"{DESCRIBED[name]}_id", engine.dialect.type("string")
-    for table in map(engine.qualified, (*read_origin(engine).logs(), name)):
-        ids = f"select distinct cast({column} as {text}) from {table} where {column} is not null"
-        if found := [each for (each,) in engine.fetch(f"{ids} limit {_SOME_IDS}")]:
-            return found
-    return []
 
 
 def column_kinds(engine: Engine, name: str) -> dict[str, str]:

@@ -11,6 +11,7 @@ from sqlrec.storage.origin import read_origin
 from sqlrec.storage.public import DESCRIBED
 
 SIDES = ("user", "item")
+_ASKED_IDS = 300
 SAFE_DIGITS = {"smallint": 4, "int": 9, "integer": 9, "bigint": 18}
 _UUID = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
@@ -88,6 +89,15 @@ def _is_among(engine: Engine, column: str, kind: str, texts: Sequence[str]) -> s
         listed = list(map(literal, texts))
         column = column if types.is_text(kind) else f"cast({column} as {engine.dialect.type('string')})"
     return f"{column} in ({', '.join(listed)})" if listed else "false"
+
+
+def known_share(engine: Engine, tables: Sequence[str], side: str, ids: Sequence[str]) -> float:
+    """The share of these ids that the first of the tables to have any holds."""
+    theirs = among(engine, side, [each for each in ids[:_ASKED_IDS] if each.isprintable()])
+    counts = (
+        f"select count(distinct {side}_id) from {engine.qualified(name)} where {theirs}" for name in tables
+    )
+    return next(filter(None, (int(engine.fetch(count)[0][0]) for count in counts)), 0) / len(ids[:_ASKED_IDS])
 
 
 def spelling_hint(engine: Engine, side: str, unknown: str) -> str:

@@ -1,6 +1,7 @@
 """Where a schema's ratings, events, items and users come from."""
 
 import json
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 
 from sqlrec.engines import Engine
@@ -24,8 +25,10 @@ class Origin:
     has_events_table: bool = False
     # False where it had a table called `users` of its own.
     has_users_table: bool = False
-    # By role: the column that loads of events have read, and then those that it was preferred to.
-    contests: dict[str, list[str]] = field(default_factory=dict)
+    # By relation and role: the column that loads have read, and then those that it was preferred to.
+    contests: dict[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
+    # Whether loaded events have had numbers such as 1,5.
+    has_decimal_commas: bool = False
     # For those of `tables` that are in another database: its URL, with no password.
     urls: dict[str, str] = field(default_factory=dict)
     # By `user` and `item`: the ids' type as that database spells it.

@@ -97,6 +97,23 @@ def roles(text):
         (f"user,item,updated_at,order_date / a,x,{NOON},{DAY}", "user=user,item=item,time=order_date"),
         (f"user,item,updated_at,paid_at / a,x,{LATER},{NOON}", "user=user,item=item,time=paid_at"),
         (f"user,item,watch_time,signup_date,date_of_birth / a,x,35,{DAY},{DAY}", "user=user,item=item"),
+        (
+            f"user,item,date,watch_time,start_date / a,y,{DAY},01:35:00,{LATER[:10]}",
+            "user=user,item=item,time=date",
+        ),
+        ("user,item,feedback,quantity,units / a,x,Too small,2,kg", "user=user,item=item,quantity=quantity"),
+        ("order_id,sku,payment / 1,x,cash / 2,x,card", "item=sku,basket=order_id"),
+        (
+            "account_id,user_id,sku / 1,,x / 1,,x / 1,,x / 1,,x / 1,a,x / 1,b,x / 1,,y",
+            "user=user_id,item=sku",
+        ),
+        ("item_id,user,sku / 11,a,MUG / 12,a,POT / 17,b,MUG", "user=user,item=sku"),
+        ("item_id,user,artist_id / 1,a,7 / 2,a,7 / 3,b,7", "user=user,item=item_id"),
+        ("user,item,price,handling_amount,rebate_amount / a,x,50,5,2", "user=user,item=item,price=price"),
+        (
+            "order,user,item,price,revenue / 1,a,x,5,15 / 1,a,y,10,15",
+            "user=user,item=item,basket=order,price=price",
+        ),
         ("user,item,type,event / a,x,track,Product Viewed", "user=user,item=item,kind=event"),
         ("user,item,state,value / a,x,Ohio,4", "user=user,item=item"),
         ("order,user,item,total / 1,a,x,9 / 1,a,y,9 / 2,b,x,4", "user=user,item=item,basket=order"),
@@ -153,6 +170,7 @@ def test_a_later_night_is_read_as_the_first_was(rec):
         ("user,item,amount,price / a,x,3,1.5", "--quantity amount"),
         ("user,item,outcome / a,x,ok / a,y,cancelled", "--status outcome"),
         ("Name,Email,Lineitem name,Lineitem sku / #1,di@example.com,Pot,", "--item 'Lineitem name'"),
+        ('user,items / a,"x, y"', "--item items"),
         ("user,user,item / a,b,x", "--user 1"),
         (
             f"user,item,date,trip / a,x,{DAY},v1 / a,y,{DAY},v1 / a,x,{DAY},v2 / a,z,{DAY},v2",
@@ -166,6 +184,27 @@ def test_a_doubt_is_refused_with_a_command_that_works(text, options):
     command = said.splitlines()[-1].strip()
     assert command.endswith(f"'my orders.csv' --db shop.duckdb {options}")
     cli(*shlex.split(command)[1:])
+
+
+def test_a_log_that_the_release_stored_keeps_its_users(rec):
+    rec.migrate()
+    rec.sql(f"insert into rec.events (user_id, item_id, occurred_at) values ('7', 'x', '{NOON}')")
+    lines = f"7,c@example.com,x,{NOON} / ,a@example.com,y,{NOON} / ,b@example.com,z,{NOON}"
+    assert rec.load_events(saved(f"customer_id,email,sku,time / {lines}"))[0][:2] == (2, 1)
+
+
+def test_a_catalogue_keeps_its_id_column_from_night_to_night(rec):
+    rec.load_events(saved("user,item / a,1"))
+    for rows in ("1,Mug,M,400 / 2,Pot,P,401", "3,New,N,402"):
+        rec.load_items(saved(f"id,name,sku,barcode / {rows}"))
+    assert tuples(rec, "select item_id from rec.items order by 1") == [("1",), ("2",), ("3",)]
+
+
+def test_a_night_of_guests_is_not_told_to_replace_the_log_and_a_customer_0_is_noted():
+    assert "--replace" not in cli("load-events", saved(f"order_id,customer_id,sku,date / 2,,x,{DAY}")).stderr
+    assert (
+        "If 0 means a guest" in cli("load-events", saved("order_id,customer_id,sku / 3,0,x / 4,0,y")).stderr
+    )
 
 
 def test_none_says_that_no_column_plays_a_role(rec):

@@ -60,6 +60,19 @@ def test_an_order_is_called_off_whole_and_its_total_is_no_lines_amount(rec):
     assert events(rec, "basket_id, item_id, amount") == [("EN1", "MUG", 8), ("EN1", "POT", 5)]
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "1,di,2025-03-01,paid,A / ,,,,B / 2,al,2025-03-02,cancelled,C",
+        "1,di,2025-03-01,paid,A / 1,di,2025-03-01,,B / 2,al,2025-03-02,cancelled,C / 2,al,2025-03-02,,D",
+    ],
+    ids=["merged cells", "the status alone"],
+)
+def test_other_exports_name_an_order_once(rec, lines):
+    rec.load_events(saved(f"Order No,Customer,Date,Status,SKU / {lines}"))
+    assert events(rec) == [("di", item, datetime(2025, 3, 1), "1") for item in "AB"]
+
+
 def test_other_blanks_stay_blank(rec):
     lines = "1,cy,tea,2025-03-01,cancelled / 1,cy,jam,2025-03-01, / 1,,ink,2025-03-01, / 1,bo,mug,,"
     rec.load_events(saved(f"receipt,customer,sku,date,status / {lines}"))
@@ -171,9 +184,39 @@ def test_other_nested_records(rec, record, items):
     assert events(rec, "user_id, item_id") == [("a", item) for item in items]
 
 
+@pytest.mark.parametrize("options", [{}, {"item": "properties.products.product_id"}], ids=["found", "named"])
+def test_a_night_with_no_lists_costs_the_next_one_nothing(rec, options):
+    view = {"userId": "u", "timestamp": "2025-03-01", "properties": {"productId": "A", "sku": "a"}}
+    order = view | {"timestamp": "2025-03-02", "properties": {"products": [{"product_id": "B"}]}}
+    rec.load_events(written([view], "jsonl"), **options)
+    rec.load_events(written([view, order], "jsonl"), **options)
+    assert events(rec, "item_id") == [("A",), ("B",)]
+
+
+@pytest.mark.parametrize("options", [{}, {"item": "items.item_id"}], ids=["found", "named"])
+def test_a_day_on_which_every_list_is_empty_has_no_events(rec, options):
+    record = {"user_pseudo_id": "1.1", "stream_id": "9", "event_timestamp": "1746090060000000", "items": []}
+    Path("days").mkdir()
+    Path(written([record], "jsonl")).rename("days/1.jsonl")
+    Path(written([record | {"items": [{"item_id": "A"}]}], "jsonl")).rename("days/2.jsonl")
+    assert rec.load_events("days", **options)[0][:3] == (1, 0, 1)
+
+
+def test_shopifys_api(rec):
+    lines = [{"id": 6, "sku": "MUG-S"}]
+    rec.load_events(written([{"id": 5, "user_id": 2, "customer": {"id": 78}, "line_items": lines}], "jsonl"))
+    products = written([{"id": 1, "title": "Mug", "variants": lines}], "jsonl")
+    for options in ({}, {"item": "variants.sku"}):
+        rec.load_items(products, **options)
+    assert events(rec, "user_id, item_id, basket_id") == [("78", "MUG-S", "5")]
+    assert tuples(rec, "select item_id, title from rec.items order by 1") == [("1", "Mug"), ("MUG-S", "Mug")]
+
+
 def test_a_list_never_becomes_an_id_and_a_bad_element_names_its_line(rec):
     with pytest.raises(sqlrec.InputError, match="holds lists"):
         rec.load_events(saved("user,items / a,\"['x', 'y']\""))
+    with pytest.raises(sqlrec.InputError, match="holds lists"):
+        rec.load_events(written([{"user": "a", "items": each} for each in (["x", "y"], "z")], "jsonl"))
     records = [
         {"user": "a", "items": [{"sku": "x", "qty": n} for n in (1, quantity)]} for quantity in (2, "two")
     ]
@@ -227,6 +270,24 @@ def test_the_parts_of_one_table_add_up_and_separate_exports_overlap(rec, names, 
     assert rec.load_events("exports")[0].events == stored
 
 
+@pytest.mark.parametrize("form", ["parquet", "csv"])
+@pytest.mark.parametrize("path", ["export_date=2025-07-0{}", "dt=2025-07-0{}", "2025-07-0{}"])
+def test_partitions_that_are_nightly_copies_count_once(rec, form, path):
+    line = {"order_id": 1, "user": "a", "item": "x", "time": "2025-06-30 10:00"}
+    partitioned(form, [path.format(1)], [line | {"qty": 5}, line | {"item": "y", "qty": 1}])
+    partitioned(form, [path.format(2)], [line | {"qty": 2}, line | {"item": "y", "qty": 1}])
+    rec.load_events("events")
+    assert events(rec, "item_id, quantity") == [("x", 2), ("y", 1)]
+
+
+@pytest.mark.parametrize("name", ["customer_id", "User_ID"])
+def test_a_column_that_was_renamed_between_partitions(rec, name):
+    partitioned("csv", ["date=2025-07-01"], [{"user_id": "a", "item": "x"}])
+    partitioned("csv", ["date=2025-07-02"], [{name: "b", "item": "x"}])
+    rec.load_events("events")
+    assert events(rec, "user_id") == [("a",), ("b",)]
+
+
 def test_a_folder_with_no_data_or_with_deleted_rows_is_refused(rec):
     Path("events").mkdir()
     with pytest.raises(sqlrec.InputError, match="holds no CSV"):
@@ -252,6 +313,8 @@ def baskets(rec):
         "bread; butter; / whole milk;; /  / whole milk",
         "Item 1,Item 2 / bread,butter / whole milk, / whole milk,",
         "Item(s),Item 1,Item 2 / 2,bread,butter / 1,whole milk, / 1,whole milk,",
+        '"bread,butter" / "whole milk," / "whole milk"',
+        "TID,Item1,Item2 / 1,bread,butter / 2,whole milk,NaN / 3,whole milk,NaN",
         ",0,1 / 0,bread,butter / 1,whole milk, / 2,whole milk,",
     ],
 )
@@ -271,6 +334,9 @@ def test_a_file_of_baskets_may_grow_and_is_told_from_a_table(rec):
     ] == [50, 10]
     with pytest.raises(sqlrec.InputError, match="without --basket-per-line"):
         rec.load_events(saved("user,item / a,x"), basket_per_line=True)
+    with pytest.raises(sqlrec.InputError, match="--wide --implicit --user 0"):
+        rec.load_events(flags := saved("bread,milk / True,False / True,True"), basket_per_line=True)
+    assert rec.load(flags, wide=True, implicit=True, user=0)[0].added == 3
     assert "--basket-per-line" in cli("load-events", saved("bread,butter / milk"), status=1).stderr
 
 
@@ -286,6 +352,27 @@ def test_variants_take_their_products_fields(rec):
         ("MUG-S", "Fern Mug", "active", 5),
         ("POT", "Pot", "draft", 9),
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Title,URL handle,Status,SKU / Mug,mug,active,S / ,mug,,L / ,mug,,",
+        "Handle,Title,Variant SKU,Status / mug,Mug,S,active / mug,,L, / pot,Pot,x1,active / pot,,x2,draft",
+        "Product ID [Non Editable],Title,SKU,Status / 5f1,Mug,S,active / ,,L, / ,,x1,",
+        "Handle,Title,Variant SKU,Variant Barcode,Status / mug,Mug,S,1,active / mug,,L,2,"
+        " / mug,,,3, / mug,,,4, / mug,,,5,",
+    ],
+)
+def test_other_catalogues_with_variants(rec, text):
+    rec.load_items(saved(text))
+    found = "select item_id, title, status from rec.items where item_id < 'x' order by 1"
+    assert tuples(rec, found) == [("L", "Mug", "active"), ("S", "Mug", "active")]
+
+
+def test_items_of_one_style_are_no_variants(rec):
+    rec.load_items(saved("item_id,name,style,discontinued / 1,Mug,casual,yes / 2,,casual,"))
+    assert tuples(rec, "select title, discontinued from rec.items where item_id = '2'") == [(None, None)]
 
 
 def test_a_catalogues_id_is_the_one_that_the_events_use(rec):

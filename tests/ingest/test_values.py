@@ -58,6 +58,14 @@ def test_a_mark_that_nothing_explains_is_refused(rec, cells, form):
     assert numbers(rec, "quantity", cells, form, decimal="comma")[0] == (1.2 if "," in cells[0] else 1200)
 
 
+def test_a_later_night_does_not_forget_the_decimal_comma(rec):
+    first = "user,item,date,qty / a,x,2025-03-01,1.200"
+    rec.load_events(saved(f'{first} / a,y,2025-03-01,"1,5"'))
+    with pytest.raises(sqlrec.InputError, match="--decimal"):
+        rec.load_events(saved(first))
+    assert rec.load_events(saved(first), decimal="comma")[0].added == 0
+
+
 def test_another_column_may_show_the_mark(rec):
     rec.load_events(saved("user;item;qty;price / a;x;1.200;0,50"))
     assert tuples(rec, "select quantity, amount from rec.events") == [(1200, 600)]

@@ -103,7 +103,9 @@ def choose(
         claims = {
             place: claim for place in choice.unread if (claim := roles.claim(role, columns[place], read))
         }
-        if winners := _winners(role, claims, choice, (earlier or {}).get(role, ())):
+        if role == "item":  # A list's field also stands for the records that name one item themselves.
+            claims = {place: claims[place] for place in claims if columns[place].in_list} or claims
+        if winners := _winners(roles, role, claims, choice, (earlier or {}).get(role, ())):
             choice.places[role] = winners[0]
             if winners[1:]:
                 in_doubt[role] = winners
@@ -146,12 +148,14 @@ def may_lack(roles: Roles, role: str) -> bool:
     return role in roles.optional or (role == "user" and roles.may_be_anonymous)
 
 
-def _winners(role: str, claims: rivals.Claims, choice: Choice, earlier: Sequence[str]) -> list[int]:
+def _winners(
+    roles: Roles, role: str, claims: rivals.Claims, choice: Choice, earlier: Sequence[str]
+) -> list[int]:
     by_name = {choice.columns[place].name: place for place in claims}
     if earlier and earlier[0] in by_name and by_name.keys() & earlier[1:]:
         return [by_name[earlier[0]]]
     filled = {place: claim for place, claim in claims.items() if choice.columns[place].filled}
-    return rivals.best(role, filled, choice.columns) if filled else []
+    return rivals.best(role, filled, choice.columns, not roles.keeps_others) if filled else []
 
 
 def _note_contests(roles: Roles, choice: Choice) -> None:
@@ -208,6 +212,11 @@ def _require_certain(
     roles: Roles, choice: Choice, settled: set[str], in_doubt: dict[str, list[int]], label: str
 ) -> None:
     header, read = [column.name for column in choice.columns], choice.read
+    if "item" in choice.blank and choice.columns[choice.blank["item"]].is_nested:
+        choice.places["item"] = choice.blank.pop(
+            "item"
+        )  # No record has an item, so there is nothing to doubt.
+        return
     for role in dict.fromkeys([*roles.required, *roles.optional]):
         if role not in {*choice.places, *settled, *in_doubt} and (
             found := _could_fill(role, choice, in_doubt)
@@ -224,11 +233,22 @@ def _require_certain(
                 f"{label}: {read[role].name!r} holds lists, such as {read[role].values[0][:60]}.\n"
                 "Give each element a row. In a file, a list that is written as JSON is read too."
             )
-    if "user" in roles.required and "user" not in {*choice.places, *settled} and roles.may_be_anonymous:
-        note(
-            f"{label}: no column holds users, so every row is anonymous. If one does, run this again with "
-            "--replace --user COLUMN."
+    if "item" in read and "item" not in settled and _joins_items(read["item"]):
+        raise ColumnsInDoubt(
+            f"{label}: {read['item'].name!r} seems to hold several items in a cell.\n"
+            "Give each a row, or name the column with --item if a cell is one item.",
+            {"item": read["item"].name},
         )
+    if roles.may_be_anonymous and "user" not in known:
+        note(
+            f"{label}: no column holds users, so every row is anonymous. If one does, load all your exports "
+            "again in one command, with --replace --user COLUMN."
+        )
+
+
+def _joins_items(column: Column) -> bool:
+    is_plural = plain(column.name).endswith(("items", "products", "ids", "skus")) and not column.is_nested
+    return is_plural and column.some_are(".+[,;|].+")
 
 
 def _could_fill(role: str, choice: Choice, in_doubt: Mapping[str, Sequence[int]]) -> list[int]:
@@ -290,7 +310,11 @@ def _named(header: Sequence[str], wanted: str) -> int | None:
         return header.index(wanted)
     if wanted.isdigit() or wanted == NO_COLUMN or not plain(wanted):
         return None
-    return next((place for place, name in enumerate(header) if plain(name) == plain(wanted)), None)
+    # A night with no lists has only the records' own fields: properties.sku for properties.products.sku.
+    *path, _, leaf = ["", *wanted.split(".")]
+    names = [plain(name) for name in header]
+    spellings = [plain(wanted), *[plain(".".join([*path, leaf]))] * (len(path) > 1)]
+    return next((names.index(spelling) for spelling in spellings if spelling in names), None)
 
 
 def _is_data(cell: str) -> bool:

@@ -14,7 +14,7 @@ Claim = tuple[int, ...] | None
 Read = Mapping[str, Column]
 
 # The first part of a claim. Only a PLAIN name is believed against its values, or makes a row a header.
-PLAIN, QUALIFIED, BY_VALUES, LAST_RESORT = range(4)
+PLAIN, QUALIFIED, BY_VALUES = range(3)
 
 KIND_VALUES = (
     r"(\w+[ _-])*(view|pageview|pv|click|impression|purchase|buy|bought|order|sale|transaction|cart|addtocart"
@@ -57,12 +57,13 @@ def _id(role: str, column: Column, read: Read) -> Claim:
         return None
     extras = len(set(name.without(IDS, {noun, "unique"}))) + name.has_aside
     return (
-        LAST_RESORT if role == "item" and column.counts_lines() else QUALIFIED if others else PLAIN,
-        not column.in_list and role == "item",
+        QUALIFIED if others else PLAIN,
         line,
         extras,
         not name.has({"unique"}),  # Some shops give a customer a new id with each order, and one that lasts.
         _place(name, IDS, len(IDS)),
+        # In an order from Shopify's API, the user is the member of staff who took it.
+        noun == "user" and "item" in read and read["item"].in_list and read["item"].said.has({"lineitem"}),
         NOUNS[role][line].index(noun),
     )
 
@@ -70,9 +71,9 @@ def _id(role: str, column: Column, read: Read) -> Claim:
 def own_id(role: str, column: Column, read: Read) -> Claim:
     """In a table of items or of users, a bare `id` is theirs, and `stock` is how many there are."""
     if column.said.words == ("id",):
-        return PLAIN, 1, 2, 9
-    claim = None if column.said.words in (("stock",), ("page",)) else _id(role, column, read)
-    return claim and (QUALIFIED if claim[0] == QUALIFIED else PLAIN, *claim[1:])
+        return PLAIN, 2, 9
+    is_other = column.said.words in (("stock",), ("page",)) or column.all_are("product|variant|image|video")
+    return None if is_other else _id(role, column, read)
 
 
 def _basket(column: Column, read: Read) -> Claim:
@@ -113,9 +114,19 @@ def _time(column: Column, read: Read) -> Claim:
             not name.has({"utc", "gmt"}),
             _place(name, words.TIMES),
         )
+    if _describes_the_item(column, read):
+        return None
     if (is_named and column.holds_times()) or (name.words and column.most_are(DATE)):
         return (QUALIFIED if is_named and not _remoteness(column) else BY_VALUES), _remoteness(column)
     return None
+
+
+def _describes_the_item(column: Column, read: Read) -> bool:
+    """Whether each item that comes again has the same value, and each a different one."""
+    again = [cells for cells in column.by(read["item"]) if len(cells) > 1] if "item" in read else []
+    return (
+        len(again) > 2 and column.follows(read["item"]) and len({cells[0] for cells in again}) == len(again)
+    )
 
 
 def _remoteness(column: Column) -> int:
@@ -125,10 +136,10 @@ def _remoteness(column: Column) -> int:
 
 def _clock(column: Column, read: Read) -> Claim:
     name = column.said
-    fits = column.all_are(CLOCK) and name.has({*words.TIMES, "uhrzeit", "hour", "hora", "heure"})
-    if not fits or name.without(words.TIMES, words.CLOCKS, words.EVENTS, words.CREATION)[1:]:
-        return None
-    return None if is_other_time(name) or name.has(words.DISPATCH) else (BY_VALUES, len(name.words))
+    hours = {"uhrzeit", "hour", "hora", "heure"}
+    fits = column.all_are(CLOCK) and name.has(words.TIMES, hours)
+    others = name.without(words.TIMES, words.CLOCKS, words.EVENTS, words.CREATION, hours)
+    return (BY_VALUES, len(name.words)) if fits and not others else None
 
 
 def _kind(column: Column, read: Read) -> Claim:
@@ -137,7 +148,9 @@ def _kind(column: Column, read: Read) -> Claim:
     are_kinds = column.most_are(KIND_VALUES)
     if (column.in_list and not are_kinds) or column.most_are(DATE) or column.holds_lists():
         return None
-    if name.has(words.KINDS) and not others:
+    # Alone, these are as often a comment or a score.
+    is_loose = name.words in (("feedback",), ("activity",)) and not column.all_are(r"[^\W\d]+")
+    if name.has(words.KINDS) and not others and (are_kinds or not is_loose):
         is_event = not name.has({"user"}) or len(name.words) > 1
         return (PLAIN, not are_kinds, _place(name, words.KINDS), not name.has({"type"})) if is_event else None
     is_other = name.has(
@@ -173,7 +186,7 @@ def _quantity(column: Column, read: Read) -> Claim:
 
 
 def is_unit_price(name: Name) -> bool:
-    if name.has({"unit", "each", "per", "einzelpreis"}):
+    if name.has({"unit", "each", "per", "einzelpreis", "rate"}):
         return True
     is_price = name.has(words.PRICES) or name.words == ("item", "cost")
     return is_price and not name.has(words.TOTALS, {"line", "row"})
@@ -189,13 +202,15 @@ def _money(is_unit: bool, column: Column, read: Read) -> Claim:
         return PLAIN, 9
     is_named = name.has(words.PRICES, words.SUMS)
     others = name.without(words.MONEY, _OF_A_SALE, {"per", "each", "row", "usd", "eur", "gbp"})
-    if name.has(words.OTHER_MONEY, _UNSOLD - {"row"}, words.QUANTITIES, words.BYSTANDERS, IDS):
+    if name.has({"rate"}, words.OTHER_MONEY, _UNSOLD - {"row"}, words.QUANTITIES, words.BYSTANDERS, IDS):
         return None
     # Alone, a `value` may be a rating, and an event's value need not be money.
     is_implied = name.has(words.TOTALS, {"value"}) and not others and not name.has({"event"})
     if not (is_named or (is_implied and (len(name.words) > 1 or {"basket", "quantity"} & read.keys()))):
         return None
     if not (column.in_list or name.has(_OF_A_LINE)) and _is_the_orders(column, read):
+        return None
+    if others and "price" in read:  # It may be any part of the price.
         return None
     return (
         QUALIFIED if others else PLAIN,
@@ -221,8 +236,8 @@ def _is_the_orders(column: Column, read: Read) -> bool:
     if not orders or not column.follows(*keys):
         return False
     stands_once = all(lines[0] and not any(lines[1:]) for lines in orders)
-    is_named_so = name.has(words.TOTALS, NOUNS_OF["basket"])
-    return stands_once or len({lines[0] for lines in orders}) >= (1 if is_named_so else 3)
+    is_likely = name.has(words.TOTALS, NOUNS_OF["basket"]) or "price" in read
+    return stands_once or len({lines[0] for lines in orders}) >= (1 if is_likely else 3)
 
 
 def _status(column: Column, read: Read) -> Claim:
@@ -272,8 +287,8 @@ CLAIMS: dict[str, Callable[[Column, Read], Claim]] = {
     "basket": _basket,
     "kind": _kind,
     "quantity": _quantity,
-    "amount": partial(_money, False),
     "price": partial(_money, True),
+    "amount": partial(_money, False),
     "event_id": lambda *_: None,  # A wrong guess would replace rows, so the caller names it.
     "status": _status,
     "payment_status": _named("financial status", "payment status"),

@@ -12,7 +12,7 @@ _CALLED_OFF = r"(wc-)?(cancell?ed|refunded|void|voided)"
 _WHOLE = r"-?\d{1,3}(\.0+)?"
 # The words that rule a column out as a rating or a title, though it is the only one left.
 _NOT_LEFT_FOR = {
-    "user": _NO_IDS - words.PLACES,
+    "user": (_NO_IDS - words.PLACES) | {"title", "description"},
     "item": words.MONEY
     | words.QUANTITIES
     | {*words.TIMES, "rating", "age", "year", "month", "zip", "postcode"},
@@ -64,7 +64,8 @@ def _as_id(role: str, column: Column, read: Read) -> int:
         return NAMED + name.has(IDS, words.LABELS)
     if noun or name.has({"line", "lineitem", "event"}) or (column.counts_lines() and len(column.values) > 2):
         return 0
-    if role == "user" and (name.has({"description", "desc", "title"}) or name.words == ("id",)):
+    is_other = name.has({"description", "desc", "title"}, words.STAGES, words.DISPATCH, words.KINDS)
+    if role == "user" and (is_other or name.words == ("id",)):
         return 0
     return 3 if name.has(IDS) else 2 if column.most_are(r".*\d.*") else 1
 

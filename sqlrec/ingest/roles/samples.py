@@ -25,7 +25,6 @@ DATE = rf"(\w{{3}},? )?({_DAY})([ T,].*)?"
 # 20240131 and its longer forms, or the epoch from 1995 to 2033 in any unit.
 _TIME_IN_DIGITS = r"(19|20)\d\d[01]\d[0-3]\d(T?\d{2,9}Z?)?|([89]\d{8}|1\d{9})(\d{3}){0,3}(\.\d+)?"
 _SPREADSHEET_DAY = r"[2-7]\d{4}(\.\d+)?"
-_BOOLEAN = r"true|false|yes|no|y|n|t|f"
 _LIST = r"\[.*\]|\{.*\}"
 _LONGEST_LABEL = 200
 
@@ -41,7 +40,7 @@ class Column:
     is_nested: bool = False
     in_list: bool = False  # It is a field of a list's elements.
     from_path: bool = False  # A folder's name gave it.
-    known_ids: int = 0  # How many of its values the schema has as ids already.
+    known: float = 0  # The share of its values that the schema has as ids already.
 
     @cached_property
     def said(self) -> Name:
@@ -79,18 +78,24 @@ class Column:
         return self.all_are(_TIME_IN_DIGITS)
 
     def holds_booleans(self) -> bool:
-        return self.all_are(_BOOLEAN)
+        return self.all_are("true|false")
+
+    def holds_flags(self) -> bool:
+        """These could be ids too, so they only lose to a rival."""
+        return self.all_are("true|false|yes|no|y|n")
 
     def holds_lists(self) -> bool:
         """A GUID has braces too, but no commas or quotes."""
-        return self.all_are(_LIST) and self.some_are(r"""\[\]|.*[,'"].*""")
+        return self.some_are(r"""\[(['"{].*)?\]""") or (
+            self.all_are(_LIST) and self.some_are(r""".*[,'"].*""")
+        )
 
     def holds_prose(self) -> bool:
         return any(len(value) > _LONGEST_LABEL for value in self.values)
 
     def could_hold_ids(self) -> bool:
         is_measure = self.all_are(NUMBER) and self.some_are(r"-.*|\d+[.,]\d?[1-9]0?")
-        is_flag = self.holds_booleans() or set(self.values) in ({"0"}, {"0", "1"})
+        is_flag = self.holds_flags() or set(self.values) in ({"0"}, {"0", "1"})
         is_other = is_measure or is_flag or self.holds_prose() or self.most_are(f"{DATE}|{CLOCK}|{_LIST}")
         return bool(self.values) and not is_other
 
@@ -102,6 +107,13 @@ class Column:
         if not self.cells or not all(cell.isdecimal() for cell in self.cells):
             return False
         return all(number in (1, before + 1) for before, number in pairwise([0, *map(int, self.cells)]))
+
+    def only_rises(self) -> bool:
+        are_numbers = len(self.cells) > 2 and all(cell.isdecimal() for cell in self.cells)
+        return are_numbers and all(before < number for before, number in pairwise(map(int, self.cells)))
+
+    def repeats(self) -> bool:
+        return len(set(self.cells) - {""}) < sum(map(bool, self.cells))
 
     def shares_days_with(self, other: "Column") -> bool:
         pairs = [pair for pair in zip(self.cells, other.cells, strict=False) if all(pair)]

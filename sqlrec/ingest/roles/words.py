@@ -9,6 +9,8 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+# A catalogue has these beside the ids that orders use.
+SPARE_CODES = "handle ean upc gtin barcode".split()
 # What an id may be of. A noun of an earlier list is the likelier, and then one that is earlier in its list.
 NOUNS = {
     "user": [
@@ -22,9 +24,8 @@ NOUNS = {
     "item": [
         "item movie product book film article song track game business anime joke artist".split(),
         "isbn sku asin iid".split(),
-        "variant stock venue video page artikel produkt produit producto produto prod ean upc gtin "
-        "barcode".split(),
-        ["handle"],
+        "variant stock venue video page artikel produkt produit producto produto prod".split(),
+        SPARE_CODES,
     ],
     "basket": [
         "basket order invoice transaction cart receipt bestell rechnungs".split(),
@@ -46,8 +47,7 @@ TIMES = (
 RANKED_EVENTS = "rating review reviewed event occurred invoice order ordered purchase".split()
 EVENTS = frozenset(RANKED_EVENTS) | _set(
     "rated purchased bought transaction trans txn trx tx sale sales sold placed bestell rechnungs kauf "
-    "commande action activity interaction click clicked view viewed watched played listened visit start "
-    "started"
+    "commande action activity interaction click clicked view viewed watched played listened visit"
 )
 CLOCKS = _set("unix utc gmt local iso ms millis micros s sec seconds of")
 CREATION = _set("created create creation")
@@ -61,7 +61,8 @@ EXPORTS = _set(
 UNDOING = _set("cancelled canceled cancel cancellation refunded refund refunds returned return deleted")
 OTHER_TIMES = _set(
     "birth birthday dob signup registered registration join joined since expiry expires expiration release "
-    "released published first last previous next estimated due limit offset"
+    "released published publication premiere launch "
+    "first last previous next estimated due limit offset"
 )
 
 KINDS = "kind event action behavior behaviour interaction feedback activity type".split()
@@ -69,10 +70,11 @@ QUANTITIES = _set("quantity qty units menge anzahl cantidad quantite quantité q
 COUNTS = _set("count cnt n stück")
 PRICES = _set("price preis einzelpreis prix precio prezzo preco")
 SUMS = _set("amount amt revenue sales spend spent turnover gmv betrag umsatz importe montant")
-TOTALS = _set("total subtotal gesamt extended")
+TOTALS = _set("total subtotal gesamt extended ext linea ligne")
 OTHER_MONEY = _set(
     "tax taxes vat discount disc coupon fee fees tip margin profit cost compare list regular original msrp "
-    "rrp lifetime ltv average avg min max points balance outstanding duties weight"
+    "rrp lifetime ltv average avg min max points balance outstanding duties weight commission rebate "
+    "cashback freight deposit surcharge"
 )
 RATINGS = "rating ratings stars star score overall rate vote grade".split()
 TITLES = "title name label".split()
