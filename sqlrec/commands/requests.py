@@ -10,7 +10,7 @@ from sqlrec.compiler import macro
 from sqlrec.engines import Engine, types
 from sqlrec.engines.uploads import upload_rows
 from sqlrec.errors import InputError
-from sqlrec.ingest.roles import PAIRS, SEGMENT, Roles
+from sqlrec.ingest.roles import PAIRS, SEGMENT, Roles, in_header
 from sqlrec.spellings import BIGINT_ID
 from sqlrec.storage.conversions import as_id
 from sqlrec.storage.ids import as_stored, has_decimals, id_forms, id_types, stores_decimals
@@ -76,7 +76,7 @@ def _from_table(engine: Engine, name: str, given: Mapping[str, str | None], role
     parts, columns = existing_table(engine, name)
     header, named = list(columns), engine.dialect.quote(*parts)
     listed = [f"{macro(engine.dialect, 'row_position')} as position"]
-    found = roles.in_header(header, given, name)
+    found = in_header(roles, header, given, name)
     for side in roles.required:
         kind = columns[header[found[side]]]
         value = as_id(engine, named, header[found[side]], kind)

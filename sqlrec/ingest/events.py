@@ -11,6 +11,7 @@ from sqlrec.ingest.baskets import stage_baskets
 from sqlrec.ingest.folders import exports, grouped
 from sqlrec.ingest.ids import require_ids, tidy_ids
 from sqlrec.ingest.marks import is_time_of_update, marks_of
+from sqlrec.ingest.parts import holds_several_exports
 from sqlrec.ingest.reader import Reader
 from sqlrec.ingest.roles import EVENTS
 from sqlrec.ingest.roles.samples import NOTHING, Column
@@ -71,7 +72,9 @@ def _staged_exports(reader: Reader, sources: Sequence[Any], form: Form, past: Pa
     for source in exports(sources, by_file=form.basket_per_line):
         if form.basket_per_line:
             yield stage_baskets(reader, source, form.missing)
-        elif (staged := stage(reader, source, EVENTS, form.columns, past)).holds_several_exports():
+            continue
+        staged = stage(reader, source, EVENTS, form.columns, past)
+        if holds_several_exports(reader, staged.sheet, staged.choice):
             inform(f"{staged.sheet.label}: its parts overlap or differ, so each is read as an export")
             files = staged.sheet.parts
             by_folder = len({file.parent for file in files}) > 1

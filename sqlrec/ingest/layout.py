@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from sqlrec.errors import InputError
 from sqlrec.ingest.roles import Given, Roles
-from sqlrec.ingest.roles.choosing import NO_COLUMN, may_lack, position
+from sqlrec.ingest.roles.choice import NO_COLUMN, may_lack, position
 from sqlrec.ingest.roles.samples import NUMBER
 from sqlrec.ingest.roles.words import FACETS, PLACES, parsed, untyped
 from sqlrec.ingest.sheets import Sheet

@@ -78,10 +78,14 @@ def _share(reader: Reader, choice: Choice, rows: str, product: int, shared: Sequ
     )
     listed = ", ".join(f"{sql} as c{place}" for place, sql in enumerate(columns))
     has_id = f"{_FILLED(item)} is not null"
-    stays = "turn = 1" if item == product else f"if(bool_or({has_id}) over own, {has_id}, turn = 1)"
+    stays = (
+        "turn = min(turn) over own"
+        if item == product
+        else f"if(bool_or({has_id}) over own, {has_id}, turn = 1)"
+    )
     [(before,)] = reader.run("select count(*) from written")
     [(after,)] = reader.run(
         f"create or replace table written as select line, {listed} from {rows} "
-        f"window own as (partition by product) qualify {stays} and count(*) over own > 0 order by place"
+        f"window own as (partition by product) qualify {stays} order by place"
     )
     return int(before - after)

@@ -127,7 +127,7 @@ class MySql(Product):
 
 
 class Warehouse(Product):
-    """Its driver would send a query for each row, so a batch goes as one VALUES list."""
+    """Its driver may send a query for each row, so a batch goes as one VALUES list."""
 
     def inserts(self, table: sa.Table, rows: Sequence[Row]) -> Iterator[tuple[sa.Executable, None]]:
         batch, characters = list[Row](), 0
@@ -206,10 +206,10 @@ class ClickHouse(Warehouse):
 _PRODUCTS: dict[str, type[Product]] = {
     **dict.fromkeys(("mysql", "mariadb"), MySql),
     **dict.fromkeys(("clickhouse", "clickhousedb"), ClickHouse),
-    **dict.fromkeys(("databricks", "awsathena"), Warehouse),
+    **dict.fromkeys(("postgresql", "sqlite", "mssql", "oracle"), Product),
     **{"redshift": Redshift, "snowflake": Snowflake, "bigquery": BigQuery, "trino": Trino},
 }
 
 
 def product_for(dialect: sa.Dialect) -> Product:
-    return _PRODUCTS.get(dialect.name, Product)(dialect)
+    return _PRODUCTS.get(dialect.name, Warehouse if dialect.supports_multivalues_insert else Product)(dialect)

@@ -9,7 +9,7 @@ from sqlrec.compiler import Scope
 from sqlrec.engines import Engine, types
 from sqlrec.engines.dialects import Dialect
 from sqlrec.errors import DatabaseError, InputError, SettingsError, StateError
-from sqlrec.ingest.roles import PAIRS
+from sqlrec.ingest.roles import PAIRS, in_header
 from sqlrec.messages import each_note_once, note
 from sqlrec.models import Method
 from sqlrec.storage.names import existing_table, parts_of
@@ -41,7 +41,7 @@ def _excluded(engine: Engine, name: str) -> Pairs:
     try:
         parts, columns = existing_table(engine, name)
         with each_note_once():
-            found = PAIRS.in_header(list(columns), {}, name)
+            found = in_header(PAIRS, list(columns), {}, name)
     except InputError:
         return pairs_in(parts_of(name), "user_id", "item_id")
     user, item = (list(columns)[found[side]] for side in PAIRS.required)
@@ -82,7 +82,7 @@ def with_real_names(engine: Engine, method: Method) -> Method:
 
 def _real_table(engine: Engine, typed: str) -> str:
     parts, header = existing_table(engine, typed)
-    PAIRS.in_header(list(header), {}, typed)
+    in_header(PAIRS, list(header), {}, typed)
     plain = engine.without_own_catalog(parts)
     return ".".join(
         each if each.isidentifier() and each.islower() else engine.dialect.quote(each) for each in plain

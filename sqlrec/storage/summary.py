@@ -24,7 +24,7 @@ def event_counts(engine: Engine) -> dict[str, Any]:
     # A schema that is not migrated yet has no amounts.
     has_amounts = counts["events"] and "amount" in engine.columns(engine.qualified("events"))
     total = engine.fetch(f"select sum(amount) from {scope.read('events')}")[0][0] if has_amounts else None
-    return counts | {"amount": total and round(total, 6)}
+    return counts | {"amount": total and round(total, 4)}
 
 
 def events_in_brief(engine: Engine) -> dict[str, Any]:

@@ -171,6 +171,7 @@ def test_a_later_night_is_read_as_the_first_was(rec):
         ("user,item,outcome / a,x,ok / a,y,cancelled", "--status outcome"),
         ("Name,Email,Lineitem name,Lineitem sku / #1,di@example.com,Pot,", "--item 'Lineitem name'"),
         ('user,items / a,"x, y"', "--item items"),
+        (f"user_id,hh_key,sku,date / ,h7,x,{DAY}", "--user hh_key"),
         ("user,user,item / a,b,x", "--user 1"),
         (
             f"user,item,date,trip / a,x,{DAY},v1 / a,y,{DAY},v1 / a,x,{DAY},v2 / a,z,{DAY},v2",
@@ -205,6 +206,11 @@ def test_a_night_of_guests_is_not_told_to_replace_the_log_and_a_customer_0_is_no
     assert (
         "If 0 means a guest" in cli("load-events", saved("order_id,customer_id,sku / 3,0,x / 4,0,y")).stderr
     )
+
+
+def test_a_night_of_guests_raises_no_doubt_once_the_users_are_known(rec):
+    rec.load_events(saved(f"customer,voucher_no,sku,date / a,,x,{DAY}"))
+    assert rec.load_events(saved(f"customer,voucher_no,sku,date / ,v1,y,{DAY}"))[0].anonymous_events == 1
 
 
 def test_none_says_that_no_column_plays_a_role(rec):

@@ -202,6 +202,12 @@ def test_a_day_on_which_every_list_is_empty_has_no_events(rec, options):
     assert rec.load_events("days", **options)[0][:3] == (1, 0, 1)
 
 
+def test_records_that_have_only_another_kind_of_id_are_named(rec, capsys):
+    properties = ({"sku": "a"}, {"products": [{"product_id": "B"}]})
+    rec.load_events(written([{"userId": "u", "properties": each} for each in properties], "jsonl"))
+    assert "1 record had properties.sku and no properties.products.product_id" in capsys.readouterr().err
+
+
 def test_shopifys_api(rec):
     lines = [{"id": 6, "sku": "MUG-S"}]
     rec.load_events(written([{"id": 5, "user_id": 2, "customer": {"id": 78}, "line_items": lines}], "jsonl"))

@@ -1,6 +1,7 @@
 """The roles that an input's columns play, and how each column's is found."""
 
-from sqlrec.ingest.roles.choosing import Choice, Contests, Given, Roles, choose
+from sqlrec.ingest.roles.choice import Choice, Contests, Given, Roles
+from sqlrec.ingest.roles.choosing import choose, in_header
 
 RATINGS = Roles(("user", "item", "rating"), ("time", "clock"), fewest_cells=3)
 IMPLICIT = Roles(("user", "item"), ("time", "clock"))
@@ -19,4 +20,4 @@ SEGMENT = Roles(("user",), fewest_cells=1)
 ITEMS = Roles(("item",), ("title",), keeps_others=True)
 USERS = Roles(("user",), fewest_cells=1, keeps_others=True)
 
-__all__ = ["Choice", "Contests", "Given", "Roles", "choose"]
+__all__ = ["Choice", "Contests", "Given", "Roles", "choose", "in_header"]

@@ -6,8 +6,8 @@ from sqlrec.ingest.roles.samples import DATE, NUMBER, Column
 from sqlrec.ingest.roles.words import IDS, NOUNS_OF
 
 _NO_IDS = words.MEASURES | words.FACETS | words.PLACES | words.BYSTANDERS | words.EXPORTS | set(words.TIMES)
-# The likelihood of a column whose name has the role's own noun.
-NAMED = 4
+# The likelihood of a column that is named as the id of something unknown.
+AN_ID = 3
 _CALLED_OFF = r"(wc-)?(cancell?ed|refunded|void|voided)"
 _WHOLE = r"-?\d{1,3}(\.0+)?"
 # The words that rule a column out as a rating or a title, though it is the only one left.
@@ -61,13 +61,14 @@ def _as_id(role: str, column: Column, read: Read) -> int:
     if role == "user" and "basket" in read and not column.follows(read["basket"]):
         return 0
     if noun in NOUNS_OF[role] or is_line:
-        return NAMED + name.has(IDS, words.LABELS)
+        return AN_ID + 1 + name.has(IDS, words.LABELS)
     if noun or name.has({"line", "lineitem", "event"}) or (column.counts_lines() and len(column.values) > 2):
         return 0
     is_other = name.has({"description", "desc", "title"}, words.STAGES, words.DISPATCH, words.KINDS)
     if role == "user" and (is_other or name.words == ("id",)):
         return 0
-    return 3 if name.has(IDS) else 2 if column.most_are(r".*\d.*") else 1
+    is_an_id = name.has(IDS, {"card"}) and name.without(IDS)
+    return AN_ID if is_an_id else 2 if column.most_are(r".*\d.*") else 1
 
 
 def _as_basket(column: Column, read: Read) -> int:
