@@ -7,7 +7,7 @@ from sqlrec.ingest.roles import Choice
 from sqlrec.ingest.roles.samples import Column
 from sqlrec.ingest.roles.words import IDS
 from sqlrec.ingest.staging import Staged
-from sqlrec.messages import counted, inform
+from sqlrec.messages import counted, inform, note
 
 _FILLED = "nullif(trim(c{}), '')".format
 _OF_A_VARIANT = {"variant", "sku", "barcode"}
@@ -27,7 +27,17 @@ def share_products_fields(staged: Staged) -> None:
             others = f", and passed over {counted(passed, 'row')} with no id of its own" * bool(passed)
             name = choice.columns[product].name
             inform(f"{staged.sheet.label}: rows with one {name} share their product's fields{others}")
+            _note_untitled(staged, product)
             return
+
+
+def _note_untitled(staged: Staged, product: int) -> None:
+    untitled = (
+        f"select count(*), min(c{product}) from written where coalesce({staged.cell('title')}, '') = ''"
+    )
+    [(rows, example)] = staged.reader.run(untitled)
+    if rows and "title" in staged.choice.places:
+        note(f"{counted(rows, 'variant')} had no titled row to go with, as under {example!r}.")
 
 
 def _names_products(choice: Choice, place: int) -> bool:
@@ -45,7 +55,10 @@ def _has_like_blanks(column: Column, title: Column | None) -> bool:
 def _in_products(choice: Choice, product: int) -> str:
     """`written` with each row's `product` and its `turn` in it. The row with the title comes first."""
     untitled = f"{_FILLED(choice.places['title'])} is null, " if "title" in choice.places else ""
-    key = f"last_value({_FILLED(product)} ignore nulls) over (order by rowid)"
+    as_meant = f"rtrim(nfc_normalize({_FILLED(product)}), '.')"
+    if choice.columns[product].said.has({"handle"}):  # It is part of a web address, and has no case.
+        as_meant = f"lower({as_meant})"
+    key = f"last_value({as_meant} ignore nulls) over (order by rowid)"
     return (
         f"(select *, row_number() over (partition by product order by {untitled}place) as turn "
         f"from (select *, rowid as place, {key} as product from written))"

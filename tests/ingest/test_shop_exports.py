@@ -365,6 +365,7 @@ def test_variants_take_their_products_fields(rec):
     [
         "Title,URL handle,Status,SKU / Mug,mug,active,S / ,mug,,L / ,mug,,",
         "Handle,Title,Variant SKU,Status / mug,Mug,S,active / mug,,L, / pot,Pot,x1,active / pot,,x2,draft",
+        "Handle,Title,Variant SKU,Status / Mug.,Mug,S,active / mug,,L,",
         "Product ID [Non Editable],Title,SKU,Status / 5f1,Mug,S,active / ,,L, / ,,x1,",
         "Handle,Title,Variant SKU,Variant Barcode,Status / mug,Mug,S,1,active / mug,,L,2,"
         " / mug,,,3, / mug,,,4, / mug,,,5,",
@@ -374,6 +375,11 @@ def test_other_catalogues_with_variants(rec, text):
     rec.load_items(saved(text))
     found = "select item_id, title, status from rec.items where item_id < 'x' order by 1"
     assert tuples(rec, found) == [("L", "Mug", "active"), ("S", "Mug", "active")]
+
+
+def test_a_variant_whose_product_is_missing_is_noted(rec, capsys):
+    rec.load_items(saved(f"{VARIANTS} / pot,,POT-L,,"))
+    assert "1 variant had no titled row to go with, as under 'pot'" in capsys.readouterr().err
 
 
 def test_items_of_one_style_are_no_variants(rec):
