@@ -271,7 +271,9 @@ class DuckEngine(Engine):
     def upload(self, rows: duckdb.DuckDBPyRelation) -> str:
         with tempfile.TemporaryDirectory(prefix="sqlrec-") as folder, explained():
             path = Path(folder, "rows.parquet")
-            rows.write_parquet(str(path))
+            # The file is read once, so its dictionaries would cost more than they save.
+            options = "format parquet, compression lz4, dictionary_size_limit 0"
+            rows.query("uploaded", f"copy uploaded to {self.dialect.literal(str(path))} ({options})")
             file = self.dialect.literal(without_wildcards(path))
             return self.scratch(f"select * from read_parquet({file}, hive_partitioning = false)")
 

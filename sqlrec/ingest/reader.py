@@ -45,6 +45,7 @@ class Reader:
         self._folder = tempfile.TemporaryDirectory(prefix="sqlrec-")
         self.local = duckdb.connect(config={"temp_directory": self._folder.name, **(limits or {})})
         self.local.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+        self.has_memory_limit = "memory_limit" in (limits or {})
         self.scope = Scope(DUCKDB).bind(cells="cells")
 
     def __enter__(self) -> Self:

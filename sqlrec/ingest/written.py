@@ -56,4 +56,5 @@ def rename_to_cells(reader: Reader, cells: Mapping[str, str]) -> None:
     statements += [
         f"alter table cells rename {old} to {DUCKDB.quote(new)}" for old, new in renamed.items() if old != new
     ]
-    reader.run("; ".join(statements))
+    # DuckDB cannot spill an added column before a checkpoint, which takes time too.
+    reader.run("; ".join([*statements, *["checkpoint"] * reader.has_memory_limit]))

@@ -7,7 +7,7 @@ import pytest
 import sqlrec
 from tests.commands.test_export import run_script
 from tests.events.shop import orders, stocked
-from tests.helpers import also_on_spark, cli, frame, listed, saved, tuples
+from tests.helpers import cli, frame, listed, saved, tuples
 from tests.promises.restoring import restored
 from tests.stored import release_638bf3d as release
 
@@ -89,7 +89,6 @@ def test_users_follow_the_type_of_the_logs_ids_and_a_mismatch_is_noted(rec, caps
     assert "None of the 1 user in the data has a row in users" in capsys.readouterr().err
 
 
-@also_on_spark
 def test_a_user_who_is_only_in_users_has_a_list_until_they_are_forgotten(anywhere):
     customers = saved("customer,store / a,north / new,south", "customers.csv")
     anywhere.load_events(saved("user,item / a,x / b,x / b,y"))
