@@ -1,17 +1,11 @@
 """Refuses a choice that leaves a role unfilled or in doubt, and suggests the options that would settle it."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 
 from sqlrec.errors import ColumnsInDoubt, InputError
 from sqlrec.ingest.roles import doubts
-from sqlrec.ingest.roles.choice import (
-    NO_COLUMN,
-    OPTIONS,
-    Choice,
-    Roles,
-    listed,
-    may_lack,
-)
+from sqlrec.ingest.roles.choice import NO_COLUMN, OPTIONS, Choice, Roles, listed, may_lack
 from sqlrec.ingest.roles.samples import Column
 from sqlrec.ingest.roles.words import plain
 from sqlrec.messages import note
@@ -23,9 +17,8 @@ def require_certain(
 ) -> None:
     header, read = [column.name for column in choice.columns], choice.read
     if "item" in choice.blank and choice.columns[choice.blank["item"]].is_nested:
-        choice.places["item"] = choice.blank.pop(
-            "item"
-        )  # No record has an item, so there is nothing to doubt.
+        # No record has an item, so there is nothing to doubt.
+        choice.places["item"] = choice.blank.pop("item")
         return
     for role in dict.fromkeys([*roles.required, *roles.optional]):
         if role not in {*choice.places, *settled, *in_doubt} and (
@@ -83,10 +76,12 @@ def _refusal(
         f"{label}: cannot tell which column is the {' or the '.join(dict.fromkeys(options.values()))}. "
         f"Its columns are: {listed(header)}."
     ]
+    guesses = {options[role]: _as_option(header, places[0]) for role, places in in_doubt.items()}
     for role, places in in_doubt.items():
-        none = f" If there is none, pass {flag(options[role])} {NO_COLUMN}." * may_lack(roles, role)
+        option, candidates = options[role], " or ".join(repr(header[place]) for place in places[:5])
+        none = f", or {flag(option)} {NO_COLUMN} if there is none" * may_lack(roles, role)
         lines.append(
-            f"The {options[role]} could be {' or '.join(repr(header[each]) for each in places[:5])}.{none}"
+            f"The {option} could be {candidates}. Pass {flag(option)} {shlex.quote(guesses[option])}{none}."
         )
     if lacking:
         events = " For events with no rating, pass --implicit." * ("rating" in lacking)
@@ -94,12 +89,10 @@ def _refusal(
             may_lack(roles, "user") and "user" in lacking and "user" not in in_doubt
         )
         lines.append(f"Name it with {' '.join(f'{flag(role)} COLUMN' for role in lacking)}.{events}{nobody}")
-    if set(lacking) - in_doubt.keys():
-        return InputError("\n".join(lines))
-    # Of two columns with one name, only the number tells which.
-    named = {role: (header[places[0]], places[0] + 1) for role, places in in_doubt.items()}
-    guesses = {
-        options[role]: name if header.count(name) == 1 else str(number)
-        for role, (name, number) in named.items()
-    }
-    return ColumnsInDoubt("\n".join(lines), guesses)
+    message = "\n".join(lines)
+    return InputError(message) if set(lacking) - in_doubt.keys() else ColumnsInDoubt(message, guesses)
+
+
+def _as_option(header: Sequence[str], place: int) -> str:
+    """Of two columns with one name, only the number tells which."""
+    return header[place] if header.count(header[place]) == 1 else str(place + 1)
