@@ -22,7 +22,7 @@ from sqlrec.storage.ids import among, spelling_hint
 from sqlrec.storage.linking import follow_source, renew_view
 from sqlrec.storage.migrate import FORGOTTEN, SUPERSEDED
 from sqlrec.storage.origin import read_origin
-from sqlrec.storage.source import count_rows
+from sqlrec.storage.source import count_rows, count_users
 from sqlrec.storage.summary import note_unlisted_items, worth_showing
 
 
@@ -160,8 +160,7 @@ def _apply(model: Model, patches: list[Patch]) -> None:
 
 
 def _counts_of_users_rows(engine: Engine) -> dict[str, int]:
-    has_users = read_origin(engine).has_users_table
-    return count_rows(engine) | {"users": engine.count(engine.qualified("users")) if has_users else 0}
+    return count_rows(engine) | {"users": count_users(engine)}
 
 
 def _lists_without(model: Model, user: str, patches: list[Patch]) -> list[Patch]:

@@ -41,14 +41,15 @@ def for_everybody(model: Model, n: int) -> str:
     _note_empty_lists(batch, lists)
     listed = scope.select("top_recommendations", top_lists=lists)
     # A model of ratings knows only those who have rated.
-    unrated = model.engine.prepared(
-        f"select 0 as target, 0 as position, user_id from (select user_id from {scope.read('users')} "
-        "where user_id is not null "
-        f"except select user_id from {scope.read('targets')}) as unrated"
+    unrated = (
+        f"select user_id from {scope.read('users')} where user_id is not null "
+        f"except select user_id from {scope.read('targets')}"
     )
-    if model.engine.count(unrated):
-        numbered = f"row_number() over (order by {macro(model.engine.dialect, 'bytewise', 'user_id')})"
-        visitors = model.engine.prepared(f"select {numbered} as target, position, user_id from {unrated}")
+    numbered = f"row_number() over (order by {macro(model.engine.dialect, 'bytewise', 'user_id')})"
+    visitors = model.engine.prepared(
+        f"select {numbered} as target, 0 as position, user_id from ({unrated}) as unrated"
+    )
+    if model.engine.count(visitors):
         theirs = _with_visitors(model, scope.bind(requests=visitors), lists, visitors)
         columns = ", ".join(MODEL["top_recommendations"].columns)
         listed = f"select * from ({listed}) as listed union all select {columns} from ({theirs}) as theirs"

@@ -137,12 +137,7 @@ class Loading(Commands):
                 outcomes += events.store_events(
                     engine, uploaded, id_type=id_type, discard=replace, times_move=found.times_move
                 )
-                _remember(
-                    engine,
-                    "events",
-                    found.contests,
-                    has_decimal_commas=had_commas or found.has_decimal_commas,
-                )
+                _remember(engine, "events", found.contests, has_decimal_commas=found.has_decimal_commas)
             summary.note_unlisted_items(engine)
             return from_dicts([_told(outcomes, found.read, found.skipped, summary.events_in_brief(engine))])
 

@@ -17,7 +17,7 @@ from sqlrec.storage.fits import data_tables
 from sqlrec.storage.loading import store_ratings
 from sqlrec.storage.migrate import migrate, name_taken
 from sqlrec.storage.origin import read_origin, write_origin
-from sqlrec.storage.source import drop
+from sqlrec.storage.source import count_users, drop
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
@@ -80,10 +80,8 @@ def _fingerprint(engine: Engine) -> list[float]:
 
 
 def _holds_only_the_sample(engine: Engine) -> bool:
-    source = read_origin(engine)
-    if source.sample is None or (source.has_users_table and engine.count(engine.qualified("users"))):
-        return False
-    return source.sample == _fingerprint(engine)
+    sample = read_origin(engine).sample
+    return sample is not None and not count_users(engine) and sample == _fingerprint(engine)
 
 
 def load_sample(engine: Engine, events: bool = False) -> None:

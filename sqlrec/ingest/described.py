@@ -8,7 +8,7 @@ from duckdb import DuckDBPyRelation
 
 from sqlrec.engines.dialects import DUCKDB
 from sqlrec.errors import InputError
-from sqlrec.ingest.ids import require_ids, tidy_ids
+from sqlrec.ingest.ids import drop_incomplete, require_ids, tidy_ids
 from sqlrec.ingest.reader import Reader
 from sqlrec.ingest.roles import ITEMS, USERS, Given
 from sqlrec.ingest.sheets import Sheet
@@ -73,15 +73,11 @@ def _check_ids(reader: Reader, sheet: Sheet, side: str, ids: IdForm, skip_incomp
     is_total = f"""lower("{side}") in ('total', 'grand total') and title is null"""
     if reader.run(f"delete from cells where {is_total} and line = (select max(line) from cells)")[0][0]:
         note(f"{sheet.label}: passed over a last row of totals.")
-    skipped = (
-        reader.run(f"""delete from cells where coalesce("{side}", '') = ''""")[0][0] if skip_incomplete else 0
-    )
-    if skipped:
-        note(f"{sheet.label}: left out {counted(skipped, 'row')} with a blank {side}.")
+    skipped = drop_incomplete(reader, sheet, [side], side) if skip_incomplete else 0
     require_ids(reader, sheet, side, ids.integer, SKIP_BLANKS)
     if not reader.run("select count(*) from cells")[0][0]:
         raise InputError(f"{sheet.label}: there are no {side}s in it.")
-    return int(skipped)
+    return skipped
 
 
 def _text(column: str, sheet: Sheet) -> str:
@@ -111,7 +107,7 @@ def _typed(reader: Reader, sheet: Sheet, name: str, text: str, stored_kind: str 
 def _other_columns(staged: Staged, side: str) -> dict[int, str]:
     """A distinct name for each remaining column. An unnamed first one is a row index, and is left out."""
     taken, names = {"item_id", "title"} if side == "item" else {"user_id"}, {}
-    read = {*staged.choice.places.values(), *staged.choice.blank.values()}
+    read = set(staged.choice.named.values())
     for place, column in enumerate(staged.choice.columns):
         name = column.name if staged.has_header or column.from_path else ""
         if place in read or (staged.has_header and place == 0 and not name):

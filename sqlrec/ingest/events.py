@@ -9,7 +9,7 @@ from sqlrec.compiler import Scope
 from sqlrec.errors import InputError
 from sqlrec.ingest.baskets import stage_baskets
 from sqlrec.ingest.folders import exports, grouped
-from sqlrec.ingest.ids import require_ids, tidy_ids
+from sqlrec.ingest.ids import drop_incomplete, require_ids, tidy_ids
 from sqlrec.ingest.marks import is_time_of_update, marks_of
 from sqlrec.ingest.parts import holds_several_exports
 from sqlrec.ingest.reader import Reader
@@ -40,21 +40,18 @@ class Events:
     read: int = 0
     skipped: int = 0
     times_move: bool = False  # Whether a line's time is that of its last update.
-    has_decimal_commas: bool = False
+    has_decimal_commas: bool = False  # In these exports or earlier ones.
 
 
 def read_events(reader: Reader, sources: Sequence[Any], form: Form, past: Past) -> Events:
-    scope, found, labels = parsing_scope(reader, form, ()), Events(dict(past.contests)), []
+    scope, labels = parsing_scope(reader, form, ()), []
+    found = Events(dict(past.contests), has_decimal_commas=form.had_decimal_commas)
     kind = "bigint" if form.id_type == "integer" else "varchar"
     for staged in _staged_exports(reader, sources, form, replace(past, contests=found.contests)):
         found.skipped += _fill_cells(staged, form)
         found.tables.append(f"accepted_{len(found.tables)}")
         ids = f"user_id::{kind} as user_id, item_id::{kind} as item_id"
-        accepted = _accepted(
-            staged,
-            scope,
-            replace(form, had_decimal_commas=form.had_decimal_commas or found.has_decimal_commas),
-        )
+        accepted = _accepted(staged, scope, replace(form, had_decimal_commas=found.has_decimal_commas))
         found.has_decimal_commas |= bool(
             reader.run("select 1 from number_values where mark = 'comma' limit 1")
         )
@@ -109,9 +106,8 @@ def _fill_cells(staged: Staged, form: Form) -> int:
             f"{label}: no column holds times, so rows that another export shares with it may count "
             "twice. --time or --event-id tells them apart."
         )
-    if form.skip_incomplete and (rows := reader.run("delete from cells where item is null")[0][0]):
-        note(f"{label}: left out {counted(rows, 'row')} with a blank item.")
-        skipped += rows
+    if form.skip_incomplete:
+        skipped += drop_incomplete(reader, staged.sheet, ["item"], "item")
     return skipped
 
 

@@ -1,9 +1,11 @@
 """Checks a column of staged ids, and takes off what saving it as a file put on."""
 
+from collections.abc import Sequence
+
 from sqlrec.errors import InputError
 from sqlrec.ingest.reader import Reader
 from sqlrec.ingest.sheets import Sheet
-from sqlrec.messages import counted, inform
+from sqlrec.messages import counted, inform, note
 from sqlrec.spellings import FLOAT_ID, FORMULA, IdForm
 
 LONGEST_ID = 1000
@@ -27,6 +29,14 @@ def tidy_ids(reader: Reader, sheet: Sheet, role: str, form: IdForm, *, each_alon
     ):
         reader.run(f"update cells set {column} = regexp_replace({column}, ?, '\\1')", [f"^{FLOAT_ID}$"])
         inform(f"{sheet.label}: {role} ids such as 7.0 are read as 7")
+
+
+def drop_incomplete(reader: Reader, sheet: Sheet, columns: Sequence[str], what: str) -> int:
+    """`--skip-incomplete`: leave out the rows in which any of these trimmed columns is blank."""
+    blank = " or ".join(f"""coalesce("{column}", '') = ''""" for column in columns)
+    if rows := reader.run(f"delete from cells where {blank}")[0][0]:
+        note(f"{sheet.label}: left out {counted(rows, 'row')} with a blank {what}.")
+    return int(rows)
 
 
 def require_ids(

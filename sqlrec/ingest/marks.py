@@ -53,10 +53,9 @@ class Marks:
 
 def marks_of(choice: Choice) -> Marks:
     """Money marks a row as an unread column does, whether or not it is read."""
-    named = choice.places | choice.blank
-    read = {place for role, place in named.items() if role not in ("amount", "price")}
+    read = {place for role, place in choice.named.items() if role not in ("amount", "price")}
     # An order's other numbers, such as its invoice's, may be filled in later.
-    has_orders = "basket" in named
+    has_orders = "basket" in choice.named
     unsteady = _PROGRESS | (_MEASURES | _IDS if has_orders else set())
     narrow, wide = {}, {}
     for place, column in enumerate(choice.columns[:_MOST_COLUMNS]):

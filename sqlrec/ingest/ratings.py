@@ -8,7 +8,7 @@ from duckdb import DuckDBPyRelation
 
 from sqlrec.errors import InputError
 from sqlrec.ingest.folders import exports
-from sqlrec.ingest.ids import require_ids, tidy_ids
+from sqlrec.ingest.ids import drop_incomplete, require_ids, tidy_ids
 from sqlrec.ingest.reader import Reader
 from sqlrec.ingest.roles import IMPLICIT, RATINGS
 from sqlrec.ingest.sheets import Sheet
@@ -22,7 +22,6 @@ from sqlrec.ingest.values import (
     require_values,
 )
 from sqlrec.ingest.wide import wide_cells
-from sqlrec.messages import counted, note
 from sqlrec.spellings import IdForm
 
 _ROLES = ("user", "item", "rating", "time")
@@ -49,7 +48,9 @@ def read_ratings(reader: Reader, sources: Sequence[Any], form: Form) -> Ratings:
     for source in exports(sources, by_file=form.wide):
         sheets.append(sheet := _stage(reader, source, form))
         reader.trim(*_ROLES)
-        skipped += _skip_incomplete(reader, sheet, form) if form.skip_incomplete else 0
+        if form.skip_incomplete:
+            needed = (IMPLICIT if form.implicit else RATINGS).required
+            skipped += drop_incomplete(reader, sheet, needed, "user, item or rating")
         for role in ("user", "item"):
             stored = form.stored_ids.get(role, IdForm())
             tidy_ids(reader, sheet, role, IdForm(form.id_type == "integer", stored.with_decimals))
@@ -90,14 +91,6 @@ def read_ratings(reader: Reader, sources: Sequence[Any], form: Form) -> Ratings:
     )
     superseded = reader.local.sql(scope.select("superseded_in_files")) if pairs < accepted else None
     return Ratings(rows, superseded, pairs, skipped, accepted - pairs)
-
-
-def _skip_incomplete(reader: Reader, sheet: Sheet, form: Form) -> int:
-    needed = ('"user"', "item", *(() if form.implicit else ("rating",)))
-    blank = " or ".join(f"coalesce({column}, '') = ''" for column in needed)
-    if rows := reader.run(f"delete from cells where {blank}")[0][0]:
-        note(f"{sheet.label}: left out {counted(rows, 'row')} with a blank user, item or rating.")
-    return int(rows)
 
 
 def _stage(reader: Reader, source: Any, form: Form) -> Sheet:

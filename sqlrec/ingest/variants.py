@@ -67,7 +67,7 @@ def _in_products(choice: Choice, product: int) -> str:
 
 def _of_the_product(reader: Reader, choice: Choice, rows: str, product: int) -> list[int]:
     """The columns that first rows fill, and most later variants do not. A picture's row is no variant."""
-    item = (choice.places | choice.blank)["item"]
+    item = choice.named["item"]
     places = [place for place, column in enumerate(choice.columns) if not column.said.has(_OF_A_VARIANT)]
     is_later = "turn > 1" if item == product else f"turn > 1 and {_FILLED(item)} is not null"
     later = f"filter ({is_later})"
@@ -82,7 +82,7 @@ def _of_the_product(reader: Reader, choice: Choice, rows: str, product: int) -> 
 
 def _share(reader: Reader, choice: Choice, rows: str, product: int, shared: Sequence[int]) -> int:
     """Returns how many rows it drops. Where the product itself is the item, its first row stays."""
-    item = (choice.places | choice.blank)["item"]
+    item = choice.named["item"]
     columns = (
         f"coalesce({_FILLED(place)}, first(c{place}) over (own order by turn))"
         if place in shared and place != item

@@ -45,7 +45,8 @@ def store_described(engine: Engine, relation: str, loaded: str, discard: bool = 
     )
     if relation == "items":
         fits.require_rules_fit(engine, merged)
-    others = engine.count(f"({engine.rows_after_replacing(table, None, (merged, id_column))}) as others")
+    others = engine.rows_after_replacing(table, None, (merged, id_column))
+    removed = engine.count(f"({others}) as others") if discard else 0
     with engine.transaction():
         if widened:
             engine.retype_columns(table, widened)
@@ -53,7 +54,7 @@ def store_described(engine: Engine, relation: str, loaded: str, discard: bool = 
             engine.execute(f"alter table {table} add column {quote(name)} {kind}")
         engine.replace_rows(table, f"select * from {merged}", None if discard else (merged, id_column))
     engine.prepare_for_reading(relation, [id_column] * (relation == "users"))
-    return others if discard else 0
+    return removed
 
 
 def _widened(engine: Engine, column: str, kind: str, wider: str) -> str:

@@ -25,6 +25,11 @@ def count_rows(engine: Engine, limit: str = "") -> dict[str, int]:
     return counts
 
 
+def count_users(engine: Engine) -> int:
+    """The rows of `users`, if that table is sqlrec's."""
+    return engine.count(engine.qualified("users")) if read_origin(engine).has_users_table else 0
+
+
 def source_is_gone(source: Origin, error: DatabaseError, name: str) -> StateError:
     return StateError(
         f"The linked table {source.label(name)} cannot be read. If it was renamed or rebuilt, "

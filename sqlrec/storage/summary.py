@@ -9,6 +9,8 @@ from sqlrec.models.model import Model
 from sqlrec.storage import fits
 from sqlrec.storage.migrate import stored_version
 from sqlrec.storage.origin import read_origin
+from sqlrec.storage.public import DESCRIBED
+from sqlrec.storage.source import count_users
 
 
 def rating_counts(engine: Engine, are_current: bool = False) -> dict[str, Any]:
@@ -51,29 +53,33 @@ def note_rows_left_out(counts: dict[str, Any]) -> None:
         )
 
 
+def _unlisted_ids(engine: Engine, name: str) -> Any:
+    tables = fits.data_tables(engine)
+    scope = Scope(engine.dialect, tables, {"id_column": lambda _: f"{DESCRIBED[name]}_id"})
+    return engine.fetch(scope.select("unlisted_ids", described=tables[name]))[0]
+
+
 def note_unlisted_items(engine: Engine) -> None:
     if not engine.count(engine.qualified("items")):
         return
-    scope = Scope(engine.dialect).bind(**fits.data_tables(engine))
-    [found] = engine.fetch(scope.select("unlisted_items"))
-    is_rated = bool(engine.fetch(f"select 1 from {scope.read('ratings')} limit 1"))
-    if found.unlisted > found.rated / 2:
+    found = _unlisted_ids(engine, "items")
+    is_rated = bool(engine.fetch(f"select 1 from {engine.qualified('ratings')} limit 1"))
+    if found.unlisted > found.named / 2:
         note(
-            f"{found.unlisted:,} of the {counted(found.rated, 'rated item' if is_rated else 'item')} have "
+            f"{found.unlisted:,} of the {counted(found.named, 'rated item' if is_rated else 'item')} have "
             "no row in items, so they have no title and pass no --where. Compare the ids: "
-            f"{found.rated_example!r} is in the data, and items has {found.listed_example!r}."
+            f"{found.unlisted_example!r} is in the data, and items has {found.listed_example!r}."
         )
 
 
 def note_unlisted_users(engine: Engine) -> None:
     """A shop may know only some of its customers, so it takes none at all to raise a doubt."""
-    scope = Scope(engine.dialect, fits.data_tables(engine))
-    if engine.fetch(f"select 1 from {scope.read('users')} limit 1"):
-        [found] = engine.fetch(scope.select("unlisted_users"))
-        if found.named and not found.listed:
+    if count_users(engine):
+        found = _unlisted_ids(engine, "users")
+        if found.named and found.unlisted == found.named:
             note(
                 f"None of the {counted(found.named, 'user')} in the data has a row in users. Compare the "
-                f"ids: {found.named_example!r} is in the data, and users has {found.listed_example!r}."
+                f"ids: {found.unlisted_example!r} is in the data, and users has {found.listed_example!r}."
             )
 
 
@@ -121,5 +127,5 @@ def summary(engine: Engine) -> dict[str, Any]:
         **({"event_source": f"linked: {source.label('events')}"} if source.links("events") else {}),
         **(counts if (counts := event_counts(engine))["events"] else {}),
         **({"user_source": f"linked: {source.label('users')}"} if source.links("users") else {}),
-        "user_rows": engine.count(engine.qualified("users")) if source.has_users_table else 0,
+        "user_rows": count_users(engine),
     }

@@ -73,6 +73,11 @@ class Choice:
         return {role: self.columns[place] for role, place in self.places.items()}
 
     @property
+    def named(self) -> dict[str, int]:
+        """Each role's place, whether or not its column is blank."""
+        return self.places | self.blank
+
+    @property
     def unread(self) -> list[int]:
         taken = set(self.places.values())
         return [place for place, column in enumerate(self.columns) if column.name and place not in taken]

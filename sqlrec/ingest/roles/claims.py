@@ -105,7 +105,7 @@ def _time(column: Column, read: Read) -> Claim:
     if is_named and not others and (is_bare or is_spelled or column.holds_times()):
         if name.has(words.UPDATES) or column.from_path:
             return BY_VALUES, _remoteness(column)
-        whose = -1 if name.has({"rated"}) else _place(name, words.RANKED_EVENTS, len(words.RANKED_EVENTS)) + 2
+        whose = _place(name, words.RANKED_EVENTS, len(words.RANKED_EVENTS)) + 2
         return (
             PLAIN,
             name.has(words.CREATION),
