@@ -18,7 +18,9 @@ DEPTHS = {
 
 def layers_imported_by(path):
     for node in ast.walk(ast.parse(path.read_text())):
-        if isinstance(node, ast.ImportFrom) and node.module.split(".")[0] == "sqlrec":
+        if isinstance(node, ast.Import):
+            yield from (each.name.split(".")[1] for each in node.names if each.name.startswith("sqlrec."))
+        elif isinstance(node, ast.ImportFrom) and node.module.split(".")[0] == "sqlrec":
             yield from node.module.split(".")[1:2] or [name.name for name in node.names]
 
 
@@ -26,7 +28,7 @@ def layers_imported_by(path):
     "layer", sorted(part.stem for part in PACKAGE.glob("[a-z]*") if part.suffix != ".typed")
 )
 def test_a_layer_imports_nothing_from_above(layer):
-    files = [*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/*.py")]
+    files = [*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/**/*.py")]
     imported = {other for path in files for other in layers_imported_by(path)}
     assert layer in DEPTHS
     assert not {other for other in imported if DEPTHS[other] < DEPTHS[layer]}

@@ -7,9 +7,11 @@ import pytest
 
 import sqlrec
 from tests.promises.restoring import on_both_engines, restored
+from tests.stored import reasons_since_638bf3d
 from tests.stored import release_8afdb68 as release
 
 RECORD = json.loads(lzma.decompress(release.RECORD.read_bytes()))
+TRUE_REASONS = reasons_since_638bf3d.recorded()["8afdb68"]
 every_fit = pytest.mark.parametrize("name", list(release.FITS))
 
 
@@ -29,11 +31,11 @@ def assert_as_released(found, name):
     for question, rows in found.items():
         released = RECORD[name][question]
         assert len(rows) == len(released), question
-        for row, then in zip(rows, released, strict=True):
+        for place, (row, then) in enumerate(zip(rows, released, strict=True)):
             assert list(row)[: len(then)] == list(then), question
             if "reason" in then and not cites_a_liked_item(then):
                 assert row["reason"] and (cites_a_liked_item(row) or "you rated" not in row["reason"])
-                then = then | {"reason": row["reason"]}
+                then = then | {"reason": TRUE_REASONS[name][question][place]}
             assert {column: row[column] for column in then} == pytest.approx(then, abs=1e-9), question
 
 

@@ -8,6 +8,7 @@ import pytest
 
 import sqlrec
 from tests.helpers import assert_same, frame, grid, tuples
+from tests.stored import reasons_since_638bf3d
 from tests.stored.make import HERE, answers
 
 RELEASED_FORMATS = [1, 2]
@@ -25,11 +26,10 @@ def test_a_stored_database_answers_as_it_did_and_carries_on(version, every_schem
             now = answers(rec)
             for question, rows in then.items():
                 if version == 1 and question == "recommend":  # Its reasons also cited disliked items.
+                    reasons = reasons_since_638bf3d.recorded()["format-1"][schema]
+                    rows = [[*row[:-1], reason] for row, reason in zip(rows, reasons, strict=True)]
                     liked = {item.upper() for (item,) in tuples(rec, LIKED)}
-                    rows = [
-                        row if (row[-1] or "").split(" ")[-1] in liked else [*row[:-1], new[7]]
-                        for row, new in zip(rows, now[question], strict=True)
-                    ]
+                    assert {each.split()[-1] for each in reasons if "you rated" in each} <= liked
                 assert_same([row[: len(rows[0])] for row in now[question]], rows)  # Columns may be appended.
 
     with sqlrec.connect("old.duckdb", next(iter(expected))) as rec:
