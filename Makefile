@@ -12,7 +12,8 @@ demo: $(VENV)/installed
 quick: $(VENV)/installed-for-tests
 	$(PYTEST) \
 		-k "not postgres and not spark and (zscore or not test_knn) and (gaussian or not test_relevance_models)" \
-		tests/compiler tests/ingest tests/models/test_against_reference.py tests/models/test_latent.py tests/events/test_rankers.py
+		tests/compiler tests/design tests/ingest tests/rankers/test_rankers.py \
+		tests/predictors/test_against_reference.py tests/predictors/test_latent.py
 
 test: $(VENV)/installed-for-tests .venv-dbt/installed
 	$(PYTEST) -m "not exhaustive"

@@ -2,15 +2,15 @@
 
 from typing import Any, Self
 
-from sqlrec.commands import sample
 from sqlrec.commands.asking import Asking
 from sqlrec.commands.base import COUNT
 from sqlrec.commands.fitting import Fitting
 from sqlrec.commands.judging import Judging
 from sqlrec.commands.linking import Linking
 from sqlrec.commands.loading import Loading
-from sqlrec.commands.sample_shop import FIRST_CUSTOMER
 from sqlrec.commands.upkeep import Upkeep
+from sqlrec.demo import sample
+from sqlrec.demo.shop import FIRST_CUSTOMER
 from sqlrec.engines import open_engine
 from sqlrec.messages import inform
 from sqlrec.models import DEFAULT_METHOD

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from sqlrec.commands import listing, requests
+from sqlrec.answers import listing, requests
 from sqlrec.commands.base import COUNT, Column, Commands, flat, named_columns
 from sqlrec.compiler import Scope, Subquery
 from sqlrec.errors import SettingsError, StateError
@@ -13,12 +13,12 @@ from sqlrec.messages import counted, note
 from sqlrec.models.model import Model
 from sqlrec.models.ranking import Ranking
 from sqlrec.result import Result
+from sqlrec.schema.fits import StoredModel
+from sqlrec.schema.ids import among, spelling_hint
+from sqlrec.schema.summary import change_counts
 from sqlrec.settings import Rule
-from sqlrec.storage.destinations import Destination
-from sqlrec.storage.elsewhere import RemoteDestination
-from sqlrec.storage.fits import StoredModel
-from sqlrec.storage.ids import among, spelling_hint
-from sqlrec.storage.summary import change_counts
+from sqlrec.sources.destinations import Destination
+from sqlrec.sources.elsewhere import RemoteDestination
 
 GROUPS = ("average", "least-misery")
 # A rule, or several that all hold.

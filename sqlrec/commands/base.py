@@ -8,10 +8,10 @@ from sqlrec.compiler import Scope, Subquery
 from sqlrec.engines import Engine
 from sqlrec.errors import SettingsError
 from sqlrec.models import DEFAULT_METHOD, Method, changed, method_named, method_written
+from sqlrec.schema import facts, fits, readings
+from sqlrec.schema.data import count_rows
+from sqlrec.schema.origin import read_origin
 from sqlrec.settings import Rule
-from sqlrec.storage import facts, fits, readings
-from sqlrec.storage.origin import read_origin
-from sqlrec.storage.source import count_rows
 
 Column = str | int | None
 COUNT = Rule(int, at_least=1)

@@ -16,14 +16,14 @@ from sqlrec.models.events import REPEATS_WORTH_OFFERING
 from sqlrec.models.model import Model, Patch, scope_of
 from sqlrec.models.ranking import RULES
 from sqlrec.result import Result, from_dicts
+from sqlrec.schema import exclusions, facts, fits, forgotten, readings
+from sqlrec.schema.data import count_rows, count_users
+from sqlrec.schema.ids import among, spelling_hint
+from sqlrec.schema.migrate import FORGOTTEN, SUPERSEDED
+from sqlrec.schema.origin import read_origin
+from sqlrec.schema.summary import note_unlisted_items, worth_showing
 from sqlrec.settings import flag
-from sqlrec.storage import exclusions, facts, fits, forgotten, readings
-from sqlrec.storage.ids import among, spelling_hint
-from sqlrec.storage.linking import follow_source, renew_view
-from sqlrec.storage.migrate import FORGOTTEN, SUPERSEDED
-from sqlrec.storage.origin import read_origin
-from sqlrec.storage.source import count_rows, count_users
-from sqlrec.storage.summary import note_unlisted_items, worth_showing
+from sqlrec.sources.linking import follow_source, renew_view
 
 
 class Fitting(Commands):

@@ -14,13 +14,13 @@ from sqlrec.evaluation import by_time, comparison, tuning
 from sqlrec.evaluation.plan import Plan
 from sqlrec.evaluation.splits import splits_of
 from sqlrec.evaluation.trials import Outcome, run_trials
+from sqlrec.evaluation.workbench import workbench
 from sqlrec.messages import inform, note
 from sqlrec.models import Method, changed, method_written
 from sqlrec.result import Result, from_dicts
+from sqlrec.schema import fits
+from sqlrec.schema.data import count_rows
 from sqlrec.settings import Rule
-from sqlrec.storage import fits
-from sqlrec.storage.source import count_rows
-from sqlrec.storage.workbench import workbench
 
 # `compare` gives these to every method, since they also say what is to be foreseen.
 SHARED_BY_RANKERS = ("offer", "horizon", "kinds", "goal")
@@ -104,7 +104,7 @@ class Judging(Commands):
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write one self-contained HTML page on the data, the fit, its quality and some sample users."""
-        from sqlrec.commands.report import page_for
+        from sqlrec.report import page_for
 
         write_file(path, self._session.ask(page_for))
         inform(f"Wrote {path}.")

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from sqlrec.commands import sample
 from sqlrec.commands.base import Column, Commands, named_columns
+from sqlrec.demo import sample
 from sqlrec.ingest.roles import EVENTS, IMPLICIT, RATINGS, Given, Roles
 from sqlrec.result import Result, from_dicts
+from sqlrec.schema import summary
 from sqlrec.settings import Scale, checked_scale
-from sqlrec.storage import elsewhere, linking, summary
+from sqlrec.sources import elsewhere, linking
 
 
 class Linking(Commands):

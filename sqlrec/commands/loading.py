@@ -6,18 +6,19 @@ from dataclasses import replace as changed
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from sqlrec.commands import sample
 from sqlrec.commands.base import Column, Commands, flat, named_columns
+from sqlrec.demo import sample
 from sqlrec.engines import Engine
 from sqlrec.errors import InputError, SettingsError
 from sqlrec.ingest.roles import Contests, Given
 from sqlrec.messages import counted, inform, note
 from sqlrec.result import Result, from_dicts
+from sqlrec.schema import forgotten, summary
+from sqlrec.schema.ids import id_forms, known_share
+from sqlrec.schema.origin import read_origin, write_origin
+from sqlrec.schema.public import DESCRIBED
 from sqlrec.settings import Rule, checked_scale, flag
-from sqlrec.storage import described, events, forgotten, loading, summary
-from sqlrec.storage.ids import id_forms, known_share
-from sqlrec.storage.origin import read_origin, write_origin
-from sqlrec.storage.public import DESCRIBED
+from sqlrec.sources import described, events, loading
 
 if TYPE_CHECKING:
     from sqlrec.ingest.reader import Reader

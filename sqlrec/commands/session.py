@@ -9,10 +9,10 @@ from typing import TypeVar
 
 from sqlrec.engines import Engine
 from sqlrec.errors import DISK_FULL, DatabaseError, InputError, read_only_refusal
-from sqlrec.storage import fits
-from sqlrec.storage.migrate import migrate, require_current, require_schema
-from sqlrec.storage.source import count_rows
-from sqlrec.storage.upgrade import upgrade
+from sqlrec.schema import fits
+from sqlrec.schema.data import count_rows
+from sqlrec.schema.migrate import migrate, require_current, require_schema
+from sqlrec.sources.upgrade import upgrade
 
 T = TypeVar("T")
 _DATABASE_SIGNATURES = (("DuckDB", 8, b"DUCK"), ("SQLite", 0, b"SQLite format 3"))

@@ -7,21 +7,21 @@ from sqlrec.commands.base import Commands
 from sqlrec.commands.session import write_file
 from sqlrec.engines.dialects import DIALECTS
 from sqlrec.errors import SettingsError
+from sqlrec.export.script import script_for
 from sqlrec.messages import inform
 from sqlrec.result import Result, from_dicts
+from sqlrec.schema import summary
+from sqlrec.schema.data import drop
+from sqlrec.schema.migrate import stored_version
 from sqlrec.settings import Rule
-from sqlrec.storage import summary
-from sqlrec.storage.migrate import stored_version
-from sqlrec.storage.script import script_for
-from sqlrec.storage.source import drop
 
 
 class Upkeep(Commands):
     def export(self, path: str | os.PathLike[str], *, engine: str | None = None, dbt: bool = False) -> None:
         """Write a SQL script that rebuilds the model on `engine` (by default this one), or a dbt package."""
         if dbt:
-            from sqlrec.storage.dbt.folder import write_package
-            from sqlrec.storage.dbt.package import package_for
+            from sqlrec.export.dbt.folder import write_package
+            from sqlrec.export.dbt.package import package_for
 
             if engine not in (None, "duckdb", "postgres"):
                 raise SettingsError(

@@ -19,7 +19,7 @@ from sqlrec.models import Method
 from sqlrec.models.model import Model, scope_of
 from sqlrec.models.predictors import NoPredictor
 from sqlrec.models.ranking import Ranking
-from sqlrec.storage import fits
+from sqlrec.schema import fits
 
 PLAIN_LISTS = ("popular", "trending", "again")
 _EVENT = "user_id, item_id, occurred_at, kind, quantity, basket_id, rating"

@@ -11,8 +11,8 @@ from sqlrec.errors import InputError, SettingsError, StateError
 from sqlrec.evaluation.plan import DEFAULT_FOLDS, Plan
 from sqlrec.execution.draws import share_of_draws
 from sqlrec.result import Result
+from sqlrec.schema.migrate import SUPERSEDED
 from sqlrec.spellings import BIGINT_ID
-from sqlrec.storage.migrate import SUPERSEDED
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def _uploaded(engine: Engine, ratings: str, plan: Plan) -> str:
     from sqlrec.ingest.ratings import read_ratings
     from sqlrec.ingest.reader import Reader
     from sqlrec.ingest.values import Form
-    from sqlrec.storage.ids import id_forms
+    from sqlrec.schema.ids import id_forms
 
     totals = totals_of(engine, ratings)[0]
     form = Form({}, implicit=totals.low == totals.high == 1, stored_ids=id_forms(engine))

@@ -17,7 +17,7 @@ from sqlrec.execution.predictions import predicted
 from sqlrec.messages import each_note_once, inform, note
 from sqlrec.models import Method
 from sqlrec.models.model import Model, scope_of
-from sqlrec.storage.fits import data_tables, literal_rows, no_users
+from sqlrec.schema.fits import data_tables, literal_rows, no_users
 
 # Is shown each scope in which `errors` are one method's errors on one split.
 Inspect = Callable[[Scope], None]

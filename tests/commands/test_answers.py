@@ -10,7 +10,7 @@ import polars
 import pytest
 
 import sqlrec
-from sqlrec.storage.public import MODEL
+from sqlrec.schema.public import MODEL
 from tests import reference
 from tests.helpers import (
     assert_close,

@@ -15,7 +15,7 @@ import pytest
 
 import sqlrec
 from benchmarks.generator import generate
-from sqlrec.storage import migrate
+from sqlrec.schema import migrate
 from tests.helpers import ROOT, cli, frame_of, random_matrix, rows, started, stored, tuples
 
 RATINGS = frame_of(random_matrix(1))

@@ -10,7 +10,7 @@ import psycopg
 import pytest
 
 import sqlrec
-from sqlrec.storage.public import MODEL
+from sqlrec.schema.public import MODEL
 from tests import servers
 from tests.helpers import assert_same, cli, frame_of, random_matrix, skip_unless, tuples
 

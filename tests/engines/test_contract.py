@@ -3,7 +3,7 @@
 import pytest
 
 import sqlrec
-from sqlrec.storage.public import MODEL
+from sqlrec.schema.public import MODEL
 from tests.helpers import (
     also_on_spark,
     assert_same,

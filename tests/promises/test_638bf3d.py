@@ -7,8 +7,8 @@ import re
 import pytest
 
 import sqlrec
-from sqlrec.storage import upgrade
-from sqlrec.storage.origin import read_origin
+from sqlrec.schema.origin import read_origin
+from sqlrec.sources import upgrade
 from tests.helpers import cli, rows, tuples
 from tests.promises.restoring import on_both_engines, restored
 from tests.stored import release_638bf3d as release

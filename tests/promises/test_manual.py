@@ -12,7 +12,7 @@ import pytest
 import sqlrec
 from sqlrec.cli import main
 from sqlrec.models import METHODS
-from sqlrec.storage.public import DATA, MODEL
+from sqlrec.schema.public import DATA, MODEL
 from tests.helpers import ROOT, cli, grid, real, saved, tuples
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]

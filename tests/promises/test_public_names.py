@@ -8,7 +8,7 @@ import click
 import sqlrec
 from sqlrec.cli import main
 from sqlrec.models import METHODS, method_named
-from sqlrec.storage.public import DATA, MODEL
+from sqlrec.schema.public import DATA, MODEL
 from tests.helpers import ROOT, frame_of, random_matrix
 
 

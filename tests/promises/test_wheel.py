@@ -3,7 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.elsewhere.dbt_project import Project
+from tests.export.dbt_project import Project
 from tests.helpers import ROOT, frame_of, random_matrix
 
 

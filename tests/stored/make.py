@@ -8,7 +8,7 @@ from pathlib import Path
 import sqlrec
 from sqlrec.models import METHODS
 from sqlrec.models.rankers import RANKERS
-from sqlrec.storage.migrate import migration_files
+from sqlrec.schema.migrate import migration_files
 from tests.helpers import frame_of, random_matrix, tuples
 
 HERE = Path(__file__).parent

@@ -1,4 +1,4 @@
-"""8afdb68 gave no reason, or cited a disliked item, where 638bf3d gives a true one. This keeps the later ones.
+"""The reasons that 638bf3d gives where 8afdb68 gave none, or cited a disliked item.
 
 Run with that release first on the path:
     PYTHONPATH=RELEASE:. python -P tests/stored/reasons_since_638bf3d.py

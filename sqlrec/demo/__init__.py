@@ -1,0 +1,1 @@
+"""Generated data for a first try."""

@@ -1,0 +1,1 @@
+"""A model written down, to be built without sqlrec."""

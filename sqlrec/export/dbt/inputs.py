@@ -1,0 +1,67 @@
+"""The models that read the project's own: one of each relation as it is, and one as the package needs it.
+
+The first is there because dbt can list the columns of a view, but not of an ephemeral or a materialized one.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from sqlrec.compiler import Scope, Subquery
+from sqlrec.export.dbt.jinja import DBT, jinja, quoted
+from sqlrec.schema import fits
+from sqlrec.schema.forgotten import anybody_is_forgotten, remembered
+from sqlrec.schema.migrate import FORGOTTEN
+from sqlrec.schema.public import DATA
+
+_GIVEN_EVENTS = ("occurred_at", "kind", "quantity", "basket_id", "amount", "event_id")
+_ALSO_READ = {"price": "double", "status": "string", "payment_status": "string", "cancelled_at": "string"}
+
+
+def variables_of(model: fits.StoredModel, logs: Sequence[str]) -> list[str]:
+    """Those that a project must set, without their `sqlrec_`."""
+    return [*logs, *["items"] * model.values["has_item_rules"], *["exclude"] * model.values["has_exclusions"]]
+
+
+def input_models(model: fits.StoredModel, logs: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each one's name and query. The first of `logs` lends its ids' types to absent inputs."""
+    for name in ("ratings", "events", "items", "users"):
+        default = "" if name in variables_of(model, logs) else ", none"
+        yield f"given_{name}", jinja(f"sqlrec.given(var('sqlrec_{name}'{default}), var('sqlrec_{logs[0]}'))")
+    yield "ratings", _without_forgotten(model, "ratings", _log("ratings", ["rating", "rated_at"]))
+    lines = Subquery(
+        _log("events", _GIVEN_EVENTS, **{name: DBT.type(kind) for name, kind in _ALSO_READ.items()})
+    )
+    events = Scope(DBT).with_values(has_event_ids=False).select("linked_events", linked=lines)
+    yield "events", _without_forgotten(model, "events", events)
+    yield "items", _items(model, logs[0])
+    given = f"ref('sqlrec', 'given_users'), var('sqlrec_users', none), ref('sqlrec', '{logs[0]}')"
+    yield "users", _without_forgotten(model, "users", jinja(f"sqlrec.read_users({given})"))
+    if model.values["has_exclusions"]:
+        yield "excluded", jinja("sqlrec.read_pairs(var('sqlrec_exclude'))")
+
+
+def _log(name: str, columns: Sequence[str], **more: str) -> str:
+    kinds = {column: DBT.type(str(DATA[name].columns[column][0])) for column in columns} | more
+    return jinja(f"sqlrec.read_log(ref('sqlrec', 'given_{name}'), var('sqlrec_{name}', none), {kinds})")
+
+
+def _without_forgotten(model: fits.StoredModel, log: str, select: str) -> str:
+    engine = model.engine
+    if not anybody_is_forgotten(engine):
+        return select
+    rows = engine.fetch(f"select user_hash, forgotten_at from {engine.qualified(FORGOTTEN)} order by 1, 2")
+    written = fits.literal_rows(DBT, {"user_hash": "string", "forgotten_at": "timestamp"}, rows)
+    return remembered(DBT, log, Subquery(select), Subquery(written))
+
+
+def _items(model: fits.StoredModel, log: str) -> str:
+    ranking, values = model.method.ranking, model.values
+    rules = f"{ranking.where} {ranking.boost} {ranking.per}".lower() if values["has_item_rules"] else ""
+    words = re.findall(r"\w+", rules)
+    required = [name for name in values.get("item_columns", [])[1:] if name.lower() in words]
+    wanted = ranking.features(values["text_columns"]) if values["ranker"] == "next" else []
+    columns = ", ".join(f"[{', '.join(map(quoted, names))}]" for names in (required, wanted))
+    return jinja(
+        f"sqlrec.read_items(ref('sqlrec', 'given_items'), var('sqlrec_items', none), {columns}, "
+        f"ref('sqlrec', '{log}'))"
+    )

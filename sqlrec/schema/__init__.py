@@ -1,0 +1,1 @@
+"""What a schema holds: its data, its fits and its public relations."""

@@ -1,0 +1,28 @@
+"""Says which of `--exclude`'s pairs bar nothing."""
+
+from collections.abc import Sequence
+
+from sqlrec.compiler import Subquery
+from sqlrec.engines import Engine
+from sqlrec.messages import counted, note
+from sqlrec.models.model import scope_of
+from sqlrec.schema import fits
+from sqlrec.schema.facts import Pairs
+from sqlrec.schema.ids import SIDES, spelling_hint
+
+
+def note_unmatched(engine: Engine, exclusions: Sequence[Pairs], asked: str | None = None) -> None:
+    """An id that is spelled another way would bar nothing. `asked` is a table of users who count as known."""
+    if not exclusions:
+        return
+    nobody = Subquery("select '' as user_id where false")
+    scope = scope_of(engine.dialect, fits.data_tables(engine), {"exclusions": exclusions})
+    [found] = engine.fetch(scope.select("unmatched_exclusions", requests=asked or nobody))
+    if found.pairs:
+        examples = (
+            f" No {side} is called {unknown!r}.{spelling_hint(engine, side, unknown)}"
+            for side in SIDES
+            if (unknown := found[f"unknown_{side}"])
+        )
+        verb = "matches" if found.pairs == 1 else "match"
+        note(f"{counted(found.pairs, 'pair')} in --exclude {verb} nothing.{''.join(examples)}")

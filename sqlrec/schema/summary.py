@@ -1,0 +1,131 @@
+"""`info`: what a schema holds, and how far its model is behind."""
+
+from typing import Any
+
+from sqlrec.compiler import Scope
+from sqlrec.engines import Engine
+from sqlrec.messages import counted, note
+from sqlrec.models.model import Model
+from sqlrec.schema import fits
+from sqlrec.schema.data import count_users
+from sqlrec.schema.migrate import stored_version
+from sqlrec.schema.origin import read_origin
+from sqlrec.schema.public import DESCRIBED
+
+
+def rating_counts(engine: Engine, are_current: bool = False) -> dict[str, Any]:
+    """With `are_current`, the caller knows that every row counts."""
+    scope = Scope(engine.dialect).bind(**fits.data_tables(engine))
+    scope = scope.bind(current_ratings=scope.bound["ratings"]) if are_current else scope
+    return engine.fetch(scope.select("rating_counts")).to_dicts()[0]
+
+
+def event_counts(engine: Engine) -> dict[str, Any]:
+    scope = Scope(engine.dialect, fits.data_tables(engine))
+    counts = engine.fetch(scope.select("event_counts")).to_dicts()[0]
+    # A schema that is not migrated yet has no amounts.
+    has_amounts = counts["events"] and "amount" in engine.columns(engine.qualified("events"))
+    total = engine.fetch(f"select sum(amount) from {scope.read('events')}")[0][0] if has_amounts else None
+    return counts | {"amount": total and round(total, 4)}
+
+
+def events_in_brief(engine: Engine) -> dict[str, Any]:
+    """Where no ratings stand beside them, `event_users` is just `users`."""
+    return {name.removeprefix("event_"): value for name, value in event_counts(engine).items()}
+
+
+def note_unrated_zeros(engine: Engine, counts: dict[str, Any], remedy: str) -> None:
+    if counts["lowest"] == 0 and counts["highest"] > 2:
+        scope = Scope(engine.dialect, fits.data_tables(engine), {"high": counts["highest"]})
+        for zeros, ratings in engine.fetch(scope.select("unrated_zeros")):
+            note(
+                f"{zeros / ratings:.0%} of the ratings are 0, and most others are high, so 0 may mean "
+                f'"not rated". If it does, {remedy}.'
+            )
+
+
+def note_rows_left_out(counts: dict[str, Any]) -> None:
+    if counts["unusable_rows"]:
+        note(f"Left out {counted(counts['unusable_rows'], 'row')} with a NULL or a non-finite rating.")
+    if counts["repeated_rows"]:
+        note(
+            f"Left out {counted(counts['repeated_rows'], 'row')} of repeated pairs; the latest rating counts."
+        )
+
+
+def _unlisted_ids(engine: Engine, name: str) -> Any:
+    tables = fits.data_tables(engine)
+    scope = Scope(engine.dialect, tables, {"id_column": lambda _: f"{DESCRIBED[name]}_id"})
+    return engine.fetch(scope.select("unlisted_ids", described=tables[name]))[0]
+
+
+def note_unlisted_items(engine: Engine) -> None:
+    if not engine.count(engine.qualified("items")):
+        return
+    found = _unlisted_ids(engine, "items")
+    is_rated = bool(engine.fetch(f"select 1 from {engine.qualified('ratings')} limit 1"))
+    if found.unlisted > found.named / 2:
+        note(
+            f"{found.unlisted:,} of the {counted(found.named, 'rated item' if is_rated else 'item')} have "
+            "no row in items, so they have no title and pass no --where. Compare the ids: "
+            f"{found.unlisted_example!r} is in the data, and items has {found.listed_example!r}."
+        )
+
+
+def note_unlisted_users(engine: Engine) -> None:
+    """A shop may know only some of its customers, so it takes none at all to raise a doubt."""
+    if count_users(engine):
+        found = _unlisted_ids(engine, "users")
+        if found.named and found.unlisted == found.named:
+            note(
+                f"None of the {counted(found.named, 'user')} in the data has a row in users. Compare the "
+                f"ids: {found.unlisted_example!r} is in the data, and users has {found.listed_example!r}."
+            )
+
+
+def worth_showing(model: Model) -> dict[str, Any]:
+    values = model.values
+    internal = ("_work", "_margin", "_regulariser", "levels", "step", "deviation")
+    shown = {name: values[name] for name in model.parameters if not name.endswith(internal)}
+    if model.method.reads_events:
+        of_ratings = ("ratings", "users", "items", "mean", "low", "high", "user_reg", "item_reg")
+        shown = {name: values[name] for name in of_ratings if model.method.predicts}
+        shown = {"users": values["event_users"], "items": values["event_items"], **shown}
+        shown |= {name: values[name] for name in ("events", "offer", "repeat_share")}
+    if "converged" in shown:
+        shown["converged"] = bool(shown["converged"])
+    return {"ranker": values["ranker"], **shown}
+
+
+def change_counts(model: Model) -> dict[str, int]:
+    changed = model.scope().read("changed_users")
+    ratings, users = model.engine.fetch(f"select sum(changed_ratings), count(*) from {changed}")[0]
+    return {"changed_ratings": int(ratings or 0), "changed_users": users}
+
+
+def summary(engine: Engine) -> dict[str, Any]:
+    source, model = read_origin(engine), fits.find_model(engine)
+    fitted = dict.fromkeys(
+        ("method", "settings", "fitted_at", "refreshed_at", "changed_ratings", "changed_users")
+    )
+    if model:
+        changes = change_counts(model)
+        known = {
+            **model.record,
+            **changes,
+            "settings": model.method.written().partition(" ")[2] or "defaults",
+        }
+        fitted = {name: known[name] for name in fitted}
+    return {
+        "engine": engine.dialect.name,
+        "schema": engine.schema,
+        "source": f"{source.kind}: {source.label()}" if source.links("ratings") else source.kind,
+        **rating_counts(engine),
+        "item_rows": engine.count(engine.qualified("items")),
+        **fitted,
+        "format_version": stored_version(engine),
+        **({"event_source": f"linked: {source.label('events')}"} if source.links("events") else {}),
+        **(counts if (counts := event_counts(engine))["events"] else {}),
+        **({"user_source": f"linked: {source.label('users')}"} if source.links("users") else {}),
+        "user_rows": count_users(engine),
+    }

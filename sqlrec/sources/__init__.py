@@ -1,0 +1,1 @@
+"""Where the data comes from: loads and links."""
