@@ -9,20 +9,20 @@ import pandas as pd
 import sqlrec
 from benchmarks.data import ebcr_folds
 from sqlrec.engines import open_engine
-from sqlrec.evaluation.plan import Plan
 from sqlrec.evaluation.splits import splits_of
+from sqlrec.evaluation.splitting import Splitting
 from sqlrec.evaluation.trials import run_trials
 from sqlrec.models import method_written
 
 
 def figures(ratings: pd.DataFrame, methods: Iterable[str], **split: Any) -> dict[str, list[dict[str, Any]]]:
     """Each method's errors: one set, or under Given-N one for each N."""
-    methods, plan = list(dict.fromkeys(methods)), Plan(n=0, **split)
+    methods, splitting = list(dict.fromkeys(methods)), Splitting(n=0, **split)
     engine = open_engine(":memory:", "rec", False, {})
     with sqlrec.Recommender(engine, read_only=False) as rec:
         rec.load(ratings)
-        splits = splits_of(engine, engine.qualified("ratings"), plan)
-        outcomes = run_trials(engine, list(map(method_written, methods)), splits, plan, share=True)
+        splits = splits_of(engine, engine.qualified("ratings"), splitting)
+        outcomes = run_trials(engine, list(map(method_written, methods)), splits, splitting, share=True)
         return {
             method: [outcome.figures(engine) for outcome in outcomes[place :: len(methods)]]
             for place, method in enumerate(methods)

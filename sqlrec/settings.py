@@ -17,7 +17,7 @@ def flag(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Rule:
+class Option:
     """The values that one option takes: a kind of number, any text, or some words."""
 
     kind: type | tuple[str, ...]
@@ -79,7 +79,7 @@ def only_one(name: str, values: list[Any]) -> Any:
 def checked_scale(scale: Sequence[float] | None) -> Scale | None:
     if scale is None:
         return None
-    ends = [Rule(float).check("scale", end) for end in scale]
+    ends = [Option(float).check("scale", end) for end in scale]
     if len(ends) != 2 or ends[0] >= ends[1]:
         raise SettingsError("--scale takes the lowest rating and then the highest, such as 1 5.")
     return ends[0], ends[1]
@@ -87,19 +87,19 @@ def checked_scale(scale: Sequence[float] | None) -> Scale | None:
 
 def option(default: Any, kind: type | tuple[str, ...], help: str, **bounds: Any) -> Any:
     """Declare a field of `Settings`. A default of None leaves the choice to the data."""
-    return field(default=default, metadata={"rule": Rule(kind, help, **bounds)})
+    return field(default=default, metadata={"option": Option(kind, help, **bounds)})
 
 
 @dataclass(frozen=True)
 class Settings:
     def __post_init__(self) -> None:
-        for name, rule in self.rules().items():
+        for name, declared in self.options().items():
             if getattr(self, name) is not None:
-                object.__setattr__(self, name, rule.check(name, getattr(self, name)))
+                object.__setattr__(self, name, declared.check(name, getattr(self, name)))
 
     @classmethod
-    def rules(cls) -> dict[str, Rule]:
-        return {each.name: each.metadata["rule"] for each in fields(cls) if each.metadata}
+    def options(cls) -> dict[str, Option]:
+        return {each.name: each.metadata["option"] for each in fields(cls) if each.metadata}
 
     @classmethod
     def taken_from(cls, options: Mapping[str, Any]) -> Self:

@@ -35,7 +35,7 @@ also_on_spark = pytest.mark.parametrize(
     "engine", ["duckdb", "postgres", pytest.param("spark", marks=ON_SPARK)], indirect=True
 )
 # A few passes take every step that many do.
-_METHODS = [each.name + " --passes 4" * ("passes" in each.rules()) for each in PREDICTORS] + [
+_METHODS = [each.name + " --passes 4" * ("passes" in each.options()) for each in PREDICTORS] + [
     "blend --factors 2"
 ]
 # These run on the files of a larger relative, which stands for them where a test is not of their formulas.

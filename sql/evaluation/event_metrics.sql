@@ -1,14 +1,14 @@
--- One row per test user of one split: how a list did, on all their truths, and on the new and the repeats apart.
+-- One row per test user of one split: how a list did, on all their held_out_items, and on the new and the repeats apart.
 -- input: listed
 with found as (
     select
-        truths.user_id,
-        truths.is_repeat,
+        held_out_items.user_id,
+        held_out_items.is_repeat,
         gain(listed.rank) as gain,
-        gain(row_number() over (partition by truths.user_id order by truths.item_id)) as best_gain,
-        gain(row_number() over (partition by truths.user_id, truths.is_repeat order by truths.item_id)) as best_of_its_kind
-    from truths
-    left join listed on listed.user_id = truths.user_id and listed.item_id = truths.item_id
+        gain(row_number() over (partition by held_out_items.user_id order by held_out_items.item_id)) as best_gain,
+        gain(row_number() over (partition by held_out_items.user_id, held_out_items.is_repeat order by held_out_items.item_id)) as best_of_its_kind
+    from held_out_items
+    left join listed on listed.user_id = held_out_items.user_id and listed.item_id = held_out_items.item_id
 )
 
 select

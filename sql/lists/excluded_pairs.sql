@@ -4,7 +4,7 @@ with barred as (
     select user_text, item_text from exclusions where $has_exclusions
     union all
     select cast(user_id as string) as user_text, cast(item_id as string) as item_text
-    from judged_events
+    from judged_interactions
     where $reads_events and is_refused = 1
 )
 

@@ -1,5 +1,5 @@
 -- One row per estimator, iteration and number that it reached.
--- input: estimators_steps
+-- input: iterations
 -- stored as: fit_iterations
 select estimator, cast(iteration as int) as iteration, name, cast(value as double) as value
-from estimators_steps
+from iterations

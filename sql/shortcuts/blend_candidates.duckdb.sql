@@ -40,7 +40,7 @@ reached as (
     join normalised_ratings as theirs on theirs.user_key = user_links.other
     where own.is_first
     union all
-    select own.user_id, items.item_key, 0, 0, 0, 0, 0, 0, 0, factor_lift(users, items), null
+    select own.user_id, items.item_key, 0, 0, 0, 0, 0, 0, 0, factor_shift(users, items), null
     from own
     join user_vectors as users on users.user_id = own.user_id
     cross join item_vectors as items
@@ -60,7 +60,7 @@ summed as (
             shrunk_mean(sum(ease * x), sum(ease)),
             shrunk_mean(sum(peers * x), sum(peers)),
             sum(factors)
-        ) as lift
+        ) as shift
     from reached
     group by user_id, item_key
 )
@@ -69,7 +69,7 @@ select
     own.user_id as target,
     item_profiles.item_key,
     item_profiles.item_id,
-    clip($mean + own.bias + item_profiles.bias + coalesce(lift, 0)) as prediction,
+    clip($mean + own.bias + item_profiles.bias + coalesce(shift, 0)) as prediction,
     case when roles in (1, 3) then 'neighbours' else 'baseline' end as basis,
     item_profiles.n as item_ratings,
     coalesce(affinity, 0) as affinity,

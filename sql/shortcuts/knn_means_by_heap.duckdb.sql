@@ -13,7 +13,7 @@ with nearest_k as (
 select
     target,
     item_key,
-    list_inner_product(weights, xs) / list_sum(weights) as lift,
+    list_inner_product(weights, xs) / list_sum(weights) as shift,
     len(weights) as support,
     cast(null as double) as disagreement
 from nearest_k

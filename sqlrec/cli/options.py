@@ -9,12 +9,12 @@ from typing import Any
 import click
 
 from sqlrec.cli.output import FORMATS, deliver, format_for
-from sqlrec.evaluation.plan import Plan
+from sqlrec.evaluation.splitting import Splitting
 from sqlrec.models import DEFAULT_METHOD, METHODS, OPTION_NAMES, method_named, options_of
 from sqlrec.models.ranking import Ranking
 from sqlrec.recommender import DEFAULT_DATABASE, DEFAULT_SCHEMA, connect
 from sqlrec.result import Result
-from sqlrec.settings import Rule, flag, only_one
+from sqlrec.settings import Option, flag, only_one
 
 Decorator = Callable[[Any], Any]
 Options = Mapping[str, Any]
@@ -121,37 +121,41 @@ def _with_shared(made: click.Command, prints: str | None) -> click.Command:
     return made
 
 
-def _ruled(name: str, rules: list[Rule], note: str = "") -> Decorator:
+def _declared(name: str, options: list[Option], note: str = "") -> Decorator:
     """The library checks the value, so that Python and the command line give one message."""
-    words = dict.fromkeys(word for rule in rules if isinstance(rule.kind, tuple) for word in rule.kind)
-    metavar = rules[0].metavar or (
-        f"[{'|'.join(words)}]" if words else "N" if rules[0].kind is int else "NUMBER"
+    words = dict.fromkeys(
+        word for option in options if isinstance(option.kind, tuple) for word in option.kind
     )
-    if rules[0].joined:
-        return _repeated(name, rules[0], metavar, rules[0].help + note)
-    return click.option("-n" if name == "n" else flag(name), name, metavar=metavar, help=rules[0].help + note)
+    metavar = options[0].metavar or (
+        f"[{'|'.join(words)}]" if words else "N" if options[0].kind is int else "NUMBER"
+    )
+    if options[0].joined:
+        return _repeated(name, options[0], metavar, options[0].help + note)
+    return click.option(
+        "-n" if name == "n" else flag(name), name, metavar=metavar, help=options[0].help + note
+    )
 
 
-def _repeated(name: str, rule: Rule, metavar: str, help: str) -> Decorator:
+def _repeated(name: str, option: Option, metavar: str, help: str) -> Decorator:
     """Left alone, click would keep only the last of several values."""
 
     def joined(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> str | None:
-        return str(rule.check(name, values)) if len(values) > 1 else next(iter(values), None)
+        return str(option.check(name, values)) if len(values) > 1 else next(iter(values), None)
 
     return click.option(flag(name), name, metavar=metavar, help=help, multiple=True, callback=joined)
 
 
 def single(name: str, metavar: str, help: str) -> Decorator:
-    return _repeated(name, Rule(str, joined=only_one), metavar, help)
+    return _repeated(name, Option(str, joined=only_one), metavar, help)
 
 
 def ranking_option(name: str) -> Decorator:
-    return _ruled(name, [Ranking.rules()[name]])
+    return _declared(name, [Ranking.options()[name]])
 
 
 def _method_option(name: str) -> Decorator:
     owners = [method for method in METHODS if name in options_of(method)]
-    if Ranking.rules().get(name) and _DEFAULTS[DEFAULT_METHOD][name] in (None, "auto"):
+    if Ranking.options().get(name) and _DEFAULTS[DEFAULT_METHOD][name] in (None, "auto"):
         return ranking_option(name)
     by_default: dict[str, list[str]] = {}
     for method in owners:
@@ -163,7 +167,7 @@ def _method_option(name: str) -> Decorator:
         default if len(names) == len(METHODS) else f"{', '.join(names)}: {default}"
         for default, names in by_default.items()
     ]
-    return _ruled(name, [options_of(method)[name] for method in owners], f"  [{'; '.join(defaults)}]")
+    return _declared(name, [options_of(method)[name] for method in owners], f"  [{'; '.join(defaults)}]")
 
 
 METHOD = together(
@@ -178,10 +182,13 @@ SPLIT = together(
     single("test", "FILE", "Test on these ratings, and leave their pairs out of training."),
     text("--after", "TIME", "Test on what came from this time on (UTC)."),
     click.option(
-        "--last", is_flag=True, default=None, help="Test on each user's last step (the default for events)."
+        "--last",
+        is_flag=True,
+        default=None,
+        help="Test on each user's last occasion (the default for events).",
     ),
     text("--given", "N[,N...]", "Test on new users who reveal N ratings each."),
-    *(_ruled(name, [rule]) for name, rule in Plan.rules().items()),
+    *(_declared(name, [option]) for name, option in Splitting.options().items()),
 )
 COLUMNS = together(
     *(

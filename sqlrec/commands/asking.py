@@ -16,7 +16,7 @@ from sqlrec.result import Result
 from sqlrec.schema.fits import StoredModel
 from sqlrec.schema.ids import among, spelling_hint
 from sqlrec.schema.summary import change_counts
-from sqlrec.settings import Rule
+from sqlrec.settings import Option
 from sqlrec.sources.destinations import Destination
 from sqlrec.sources.elsewhere import RemoteDestination
 
@@ -75,7 +75,7 @@ class Asking(Commands):
         if isinstance(users, list | tuple | set):
             user_ids, users = (*user_ids, *users), None
         named, items, n = flat(user_ids), flat([() if basket is None else basket]), COUNT.check("n", n)
-        group = group and Rule(GROUPS).check("group", group)
+        group = group and Option(GROUPS).check("group", group)
         if bool(named) + all + bool(items) + (users is not None) != 1 or (group and (all or items)):
             raise SettingsError(
                 "Name one or more users, or else pass --all, --users or --basket. --group needs users."
@@ -142,7 +142,7 @@ class Asking(Commands):
         def question(model: Model) -> str:
             scope = listing.under_rules(model, Ranking.taken_from({"where": where})).scope()
             if not self._engine.fetch(
-                f"select 1 from {scope.read('all_events')} where occurred_at is not null limit 1"
+                f"select 1 from {scope.read('interactions')} where occurred_at is not null limit 1"
             ):
                 note("Nothing has a time, so these are the items with most events of all time.")
             return f"select * from {scope.read('trending_items')} {first}"

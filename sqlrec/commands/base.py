@@ -11,10 +11,10 @@ from sqlrec.models import DEFAULT_METHOD, Method, changed, method_named, method_
 from sqlrec.schema import facts, fits, readings
 from sqlrec.schema.data import count_rows
 from sqlrec.schema.origin import read_origin
-from sqlrec.settings import Rule
+from sqlrec.settings import Option
 
 Column = str | int | None
-COUNT = Rule(int, at_least=1)
+COUNT = Option(int, at_least=1)
 _STORED_PLACES = 10
 
 
@@ -50,7 +50,7 @@ class Commands:
         method = readings.with_readings(engine, method, fits.find_model(self._engine))
         scope = Scope(engine.dialect, fits.data_tables(engine), method.constants({}))
         if scope.values["has_item_rules"]:
-            named = f"select item_id from {scope.read('all_events')}"
+            named = f"select item_id from {scope.read('interactions')}"
             named += f" union all select item_id from {scope.read('items')}" * (
                 method.by_events and scope.values["items_share_ids"]
             )

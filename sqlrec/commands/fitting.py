@@ -141,7 +141,7 @@ def _fitted(engine: Engine, method: Method) -> fits.StoredModel:
             training = engine.prepared(build.scope.select("current_ratings"))
             build.base = build.base.bind(ratings=training, current_ratings=training)
             if method.reads_events:
-                build.base = build.base.bind(all_events=engine.prepared(build.scope.select("all_events")))
+                build.base = build.base.bind(interactions=engine.prepared(build.scope.select("interactions")))
             method.fit(build)
             fits.record_estimates(build)
         if earlier := fits.find_model(engine):

@@ -17,7 +17,7 @@ from sqlrec.schema import forgotten, summary
 from sqlrec.schema.ids import id_forms, known_share
 from sqlrec.schema.origin import read_origin, write_origin
 from sqlrec.schema.public import DESCRIBED
-from sqlrec.settings import Rule, checked_scale, flag
+from sqlrec.settings import Option, checked_scale, flag
 from sqlrec.sources import described, events, loading
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class Loading(Commands):
             implicit=implicit,
             wide=wide,
             scale=checked_scale(scale),
-            duplicates=Rule(DUPLICATES).check("duplicates", duplicates),
+            duplicates=Option(DUPLICATES).check("duplicates", duplicates),
             time_format=time_format,
             skip_incomplete=skip_incomplete,
         )
@@ -200,8 +200,8 @@ def _sources(sources: Sequence[Any]) -> list[Any]:
 def _form(columns: Given, missing: Any, id_type: str | None, decimal: str | None, **rest: Any) -> "Form":
     from sqlrec.ingest.values import Form
 
-    id_type = id_type and Rule(ID_TYPES).check("id_type", id_type)
-    decimal = decimal and Rule(DECIMAL_MARKS).check("decimal", decimal)
+    id_type = id_type and Option(ID_TYPES).check("id_type", id_type)
+    decimal = decimal and Option(DECIMAL_MARKS).check("decimal", decimal)
     return Form(columns, [str(value) for value in flat([missing])], id_type=id_type, decimal=decimal, **rest)
 
 

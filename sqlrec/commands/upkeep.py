@@ -13,7 +13,7 @@ from sqlrec.result import Result, from_dicts
 from sqlrec.schema import summary
 from sqlrec.schema.data import drop
 from sqlrec.schema.migrate import stored_version
-from sqlrec.settings import Rule
+from sqlrec.settings import Option
 
 
 class Upkeep(Commands):
@@ -30,7 +30,7 @@ class Upkeep(Commands):
             write_package(Path(path), self._session.ask(package_for))
             inform(f"Wrote the dbt package {path}. Its README says how to install it.")
             return
-        dialect = DIALECTS[Rule(tuple(DIALECTS)).check("engine", engine or self._engine.dialect.name)]
+        dialect = DIALECTS[Option(tuple(DIALECTS)).check("engine", engine or self._engine.dialect.name)]
         write_file(path, self._session.ask(lambda model: script_for(model, dialect)))
         inform(f"Wrote {path}.")
 

@@ -9,7 +9,7 @@ from typing import Any
 from sqlrec.compiler import Scope, Source, Subquery
 from sqlrec.engines import Engine
 from sqlrec.errors import SettingsError
-from sqlrec.evaluation.plan import Plan
+from sqlrec.evaluation.splitting import Splitting
 from sqlrec.evaluation.trials import FOR_A_TRIAL
 from sqlrec.execution.blocks import LAST_KEY
 from sqlrec.execution.build import Build
@@ -68,23 +68,27 @@ class Outcome:
 def every_event(engine: Engine) -> str:
     """One consistent copy of the events and the ratings."""
     return engine.prepared(
-        Scope(engine.dialect, fits.data_tables(engine), {"reads_events": True}).select("all_events")
+        Scope(engine.dialect, fits.data_tables(engine), {"reads_events": True}).select("interactions")
     )
 
 
-def cuts_of(engine: Engine, events: str, method: Method, plan: Plan) -> Iterator[Cut]:
-    if not plan.n:
+def cuts_of(engine: Engine, events: str, method: Method, splitting: Splitting) -> Iterator[Cut]:
+    if not splitting.n:
         raise SettingsError("A ranker is measured by its lists, so -n cannot be 0.")
-    fixed = {"salt": f"test {plan.seed}:", "live_steps": 1, "most_users": LAST_KEY, "reads_events": True}
-    scope = Scope(engine.dialect, {"all_events": events}, method.constants({}) | fixed)
-    horizon, windows = method.ranking.horizon_seconds(), plan.windows or 1
+    fixed = {"salt": f"test {splitting.seed}:", "live_steps": 1, "most_users": LAST_KEY, "reads_events": True}
+    scope = Scope(engine.dialect, {"interactions": events}, method.constants({}) | fixed)
+    horizon, windows = method.ranking.horizon_seconds(), splitting.windows or 1
     if windows > 1 and not horizon:
         raise SettingsError("--windows are a --horizon apart, so give one, such as --horizon 30d.")
     [totals] = engine.fetch(scope.select("event_totals"))
-    if plan.after is None and (plan.last or not horizon):
+    if splitting.after is None and (splitting.last or not horizon):
         yield _cut(engine, scope.with_values(split="last" if totals.latest else "random"))
         return
-    first = plan.cut_seconds() if plan.after is not None else totals.latest + 1 - windows * (horizon or 0)
+    first = (
+        splitting.cut_seconds()
+        if splitting.after is not None
+        else totals.latest + 1 - windows * (horizon or 0)
+    )
     for start in (first + window * (horizon or 0) for window in range(windows)):
         yield _cut(engine, scope.with_values(split="after", cut=start, until=start + (horizon or 1e18)))
 
@@ -98,7 +102,7 @@ def _cut(engine: Engine, scope: Scope) -> Cut:
         # Those first seen after the cut are asked for their last step, from their earlier ones.
         is_seen = f"exists (select 1 from {training} as seen where seen.user_id = later.user_id)"
         theirs = f"select {_EVENT} from {split} as later where user_id is not null and not {is_seen}"
-        later = scope.bind(all_events=Subquery(theirs)).with_values(split="last")
+        later = scope.bind(interactions=Subquery(theirs)).with_values(split="last")
         exams.append(_exam(engine, scope, engine.prepared(later.select("event_split")), "new", "true"))
     exams = [exam for exam in exams if engine.count(exam.truths)]
     if not (exams and engine.count(training)):
@@ -115,7 +119,9 @@ def _exam(engine: Engine, scope: Scope, split: str, users: str, condition: str) 
     return Exam(
         users,
         known,
-        engine.prepared(f"select * from {scope.bind(event_split=split).read('truths')} where {condition}"),
+        engine.prepared(
+            f"select * from {scope.bind(event_split=split).read('held_out_items')} where {condition}"
+        ),
     )
 
 
@@ -198,4 +204,4 @@ def _metrics(model: Model, exam: Exam, with_repeats: bool, n: int, number: int) 
     lists = list_places(batch, scope)
     listed = engine.count(f"(select distinct item_id from {lists}) as listed")
     coverage = listed / max(engine.count(scope.read("listable_items")), 1)
-    return engine.scratch(scope.select("event_metrics", truths=truths, listed=lists)), coverage
+    return engine.scratch(scope.select("event_metrics", held_out_items=truths, listed=lists)), coverage

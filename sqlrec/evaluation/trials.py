@@ -8,8 +8,8 @@ from typing import Any
 
 from sqlrec.compiler import Scope, Subquery
 from sqlrec.engines import Engine
-from sqlrec.evaluation.plan import Plan
 from sqlrec.evaluation.splits import Exam, Split
+from sqlrec.evaluation.splitting import Splitting
 from sqlrec.execution.blocks import LAST_KEY
 from sqlrec.execution.build import Build
 from sqlrec.execution.lists import list_places
@@ -80,7 +80,7 @@ def run_trials(
     engine: Engine,
     methods: Sequence[Method],
     splits: Sequence[Callable[[], Split]],
-    plan: Plan,
+    splitting: Splitting,
     share: bool = False,
     inspect: Inspect = lambda errors: None,
 ) -> list[Outcome]:
@@ -90,7 +90,7 @@ def run_trials(
     )
     outcomes = {
         given: [Outcome(method, given, engine.scratch(nothing)) for method in methods]
-        for given in ([None] if plan.given is None else plan.given_counts())
+        for given in ([None] if splitting.given is None else splitting.given_counts())
     }
     groups = _sharing(methods) if share else [[place] for place in range(len(methods))]
     with each_note_once():
@@ -98,7 +98,7 @@ def run_trials(
             with engine.scratch_space():
                 split = make_split()
                 examiner = _Examiner(
-                    engine, plan, number, any(each.ranker() == "prediction" for each in methods), inspect
+                    engine, splitting, number, any(each.ranker() == "prediction" for each in methods), inspect
                 )
                 for group in groups:
                     inform(f"Split {number + 1} of {len(splits)}: {methods[group[0]].written()}")
@@ -127,7 +127,7 @@ def _sharing(methods: Sequence[Method]) -> list[list[int]]:
 @dataclass(frozen=True)
 class _Examiner:
     engine: Engine
-    plan: Plan
+    splitting: Splitting
     split_number: int
     lists_are_costly: bool
     inspect: Inspect
@@ -145,8 +145,8 @@ class _Examiner:
             for outcome, model, scope in zip(sitting, models, scopes, strict=True):
                 self.inspect(scope)
                 with self.engine.scratch_space():
-                    scope = self._with_lists(scope, model, outcome) if self.plan.n else scope
-                    scope = scope.with_values(n=self.plan.n, split_number=self.split_number)
+                    scope = self._with_lists(scope, model, outcome) if self.splitting.n else scope
+                    scope = scope.with_values(n=self.splitting.n, split_number=self.split_number)
                     self.engine.extend_scratch(outcome.metrics, scope.select("user_metrics"))
                 outcome.seconds.append(seconds)
 
@@ -161,18 +161,18 @@ class _Examiner:
     def _with_lists(self, errors: Scope, model: Model, outcome: Outcome) -> Scope:
         engine = self.engine
         affordable = max(int(_RANKING_WORK / errors.values["ratings"]), _FEWEST_RANKED_USERS)
-        most = self.plan.ranked_users or (affordable if self.lists_are_costly else LAST_KEY)
+        most = self.splitting.ranked_users or (affordable if self.lists_are_costly else LAST_KEY)
         relevant = engine.prepared(errors.with_values(ranked_users=most).select("relevant_items"))
         batch, asked = (
             model.batch(relevant),
             engine.count(f"(select distinct user_id from {relevant}) as users"),
         )
-        if asked == most and not self.plan.ranked_users:
+        if asked == most and not self.splitting.ranked_users:
             note(f"Ranking by prediction is slow, so {most:,} users' lists are measured (--ranked-users).")
         if asked > batch.size:
             note("Test users with no training ratings get no list, and score 0 in the ranking figures.")
 
-        scope = batch.scope.bind(relevant_items=relevant).with_values(n=self.plan.n)
+        scope = batch.scope.bind(relevant_items=relevant).with_values(n=self.splitting.n)
         lists = list_places(batch, scope)
         outcome.coverages.append(
             engine.count(f"(select distinct item_id from {lists}) as items") / scope.values["items"]

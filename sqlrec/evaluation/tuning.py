@@ -9,8 +9,8 @@ from sqlrec.engines import Engine
 from sqlrec.errors import SettingsError
 from sqlrec.evaluation import by_time
 from sqlrec.evaluation.comparison import MEASURES, loss
-from sqlrec.evaluation.plan import Plan
 from sqlrec.evaluation.splits import splits_of, totals_of
+from sqlrec.evaluation.splitting import Splitting
 from sqlrec.evaluation.trials import run_trials
 from sqlrec.messages import counted, inform, note
 from sqlrec.models import FIT_COMMAND, Method, changed, profiles
@@ -28,7 +28,7 @@ def tuned(
     start: Method,
     grid: Mapping[str, Sequence[Any]],
     fixed: Collection[str],
-    plan: Plan,
+    splitting: Splitting,
     measure: str | None,
 ) -> list[dict[str, Any]]:
     """One row for each method, the winner first. Only it and the start meet the test ratings."""
@@ -39,18 +39,21 @@ def tuned(
     measure = measure or "rmse"
     methods = candidates(start, grid or {name: each for name, each in usual.items() if name not in fixed})
     min(methods, key=lambda each: len(each.idle_options())).note_idle_options([*grid, *fixed], judging=True)
-    if measure == "ndcg" and not plan.n:
+    if measure == "ndcg" and not splitting.n:
         raise SettingsError("--metric ndcg needs lists, so -n cannot be 0.")
-    if plan.given is not None and len(plan.given_counts()) > 1:
+    if splitting.given is not None and len(splitting.given_counts()) > 1:
         raise SettingsError("tune takes one count for --given.")
-    held_back = splits_of(engine, ratings, replace(plan, repeats=1))[0]()
-    validation = Plan(
-        seed=plan.seed, given=plan.given, n=plan.n if measure == "ndcg" else 0, ranked_users=plan.ranked_users
+    held_back = splits_of(engine, ratings, replace(splitting, repeats=1))[0]()
+    validation = Splitting(
+        seed=splitting.seed,
+        given=splitting.given,
+        n=splitting.n if measure == "ndcg" else 0,
+        ranked_users=splitting.ranked_users,
     )
     # One split for each repeat: settings are told apart by their differences, which vary little.
     splits = [
         splits_of(engine, held_back.training, replace(validation, seed=seed), "validation")[0]
-        for seed in plan.seeds()
+        for seed in splitting.seeds()
     ]
     inform(f"Trying {counted(len(methods), 'setting')} on validation ratings")
     tried = run_trials(engine, methods, splits, validation, share=True)
@@ -60,7 +63,7 @@ def tuned(
     if ranked[0][0] == methods[0]:
         note("Nothing that was tried beat the starting settings.")
     finalists = list(dict.fromkeys([ranked[0][0], methods[0]]))
-    final = run_trials(engine, finalists, [lambda: held_back], plan, share=True)
+    final = run_trials(engine, finalists, [lambda: held_back], splitting, share=True)
     tested = {outcome.method: outcome.figures(engine) for outcome in final}
     return [
         {
@@ -73,16 +76,16 @@ def tuned(
 
 
 def tuned_by_time(
-    engine: Engine, start: Method, grid: Mapping[str, Sequence[Any]], plan: Plan
+    engine: Engine, start: Method, grid: Mapping[str, Sequence[Any]], splitting: Splitting
 ) -> list[dict[str, Any]]:
     """As `tuned`, for rankers. The search cuts the first cut's training part in the same way again."""
     methods = candidates(start, grid or {"ranker": ("next", "ease", "cooccurrence")})
-    held_back = next(by_time.cuts_of(engine, by_time.every_event(engine), start, plan))
-    validation = Plan(seed=plan.seed + 1, n=plan.n, last=plan.last)
+    held_back = next(by_time.cuts_of(engine, by_time.every_event(engine), start, splitting))
+    validation = Splitting(seed=splitting.seed + 1, n=splitting.n, last=splitting.last)
     inform(f"Trying {counted(len(methods), 'setting')} on validation events")
 
     def ndcg_of(methods: Sequence[Method], cuts: Iterator[by_time.Cut]) -> dict[Method, float]:
-        outcomes = by_time.run_trials(engine, methods, cuts, plan.n)
+        outcomes = by_time.run_trials(engine, methods, cuts, splitting.n)
         return {
             each.method: each.figures(engine)["ndcg"] for each in outcomes if each.users == outcomes[0].users
         }

@@ -33,7 +33,9 @@ class Batch:
         if requests:
             text, self.scope = engine.dialect.type("string"), self.scope.bind(requests=requests)
             named = f"select cast(user_id as {text}) from {self.scope.read('requests')}"
-            for name in ("ratings", "all_events", "users") if scope.values["reads_events"] else ("ratings",):
+            for name in (
+                ("ratings", "interactions", "users") if scope.values["reads_events"] else ("ratings",)
+            ):
                 self.scope = self.scope.narrowed(name, f"cast(user_id as {text}) in ({named})")
         by_events = scope.values["by_events"]
         self.held = ("event_targets", "target_history") if by_events else ("target_users", "target_ratings")

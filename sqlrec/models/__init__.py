@@ -10,7 +10,7 @@ from sqlrec.models.method import Method
 from sqlrec.models.predictors import PREDICTORS, NoPredictor
 from sqlrec.models.rankers import RANKERS
 from sqlrec.models.ranking import RULES, Ranking
-from sqlrec.settings import Rule, flag
+from sqlrec.settings import Option, flag
 
 __all__ = [
     "DEFAULT_METHOD",
@@ -31,8 +31,8 @@ DEFAULT_METHOD = "blend"
 FIT_COMMAND = "sqlrec fit --method "
 
 
-def options_of(name: str) -> dict[str, Rule]:
-    return Ranking.rules() | ({} if name in RANKERS else METHODS[name].rules())
+def options_of(name: str) -> dict[str, Option]:
+    return Ranking.options() | ({} if name in RANKERS else METHODS[name].options())
 
 
 def method_named(name: str, options: Mapping[str, Any]) -> Method:
@@ -73,7 +73,7 @@ def method_written(text: str, options: Mapping[str, Any] | None = None) -> Metho
             f'Write a method as its name and its options, such as "ebcr --k 40"; not {text!r}.'
         ) from None
     named: dict[str, Any] = {}
-    repeatable = {option for option, rule in Ranking.rules().items() if rule.joined}
+    repeatable = {option for option, declared in Ranking.options().items() if declared.joined}
     for typed, value in written:
         option = typed.lstrip("-").replace("-", "_")
         named[option] = [*named.get(option, ()), value] if option in repeatable else value

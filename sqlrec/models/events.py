@@ -68,7 +68,7 @@ def _totals(rows: Result, values: Values) -> Mapping[str, float]:
     if not found["event_users"]:
         note("No event has a user, so there are lists only for visitors and baskets.")
     if not found["timed_events"]:
-        note("No event has a time, so each user has one step, and nothing is more recent than the rest.")
+        note("No event has a time, so each user has one occasion, and nothing is more recent than the rest.")
     if late := found["late_events"]:
         note(
             f"{counted(late, 'event')} came far later than the rest. The log is taken to end without "

@@ -186,7 +186,7 @@ class Method:
             read |= {"horizon", "goal"}
         needs = {
             name: [each.name for each in RANKERS.values() if name in each.reads]
-            for name in Ranking.rules().keys() - read
+            for name in Ranking.options().keys() - read
         }
         idle = {
             name: f"--ranker {' or '.join(rankers)}" if rankers else "`sqlrec fit`"

@@ -93,7 +93,7 @@ class Model:
 
     def refreshing(self, changed: str) -> list[Patch]:
         """Run the steps that belong to single users again, for these. Nothing that is stored is touched."""
-        names = ("feedback", "all_events", "users") if self.method.reads_events else ("feedback",)
+        names = ("feedback", "interactions", "users") if self.method.reads_events else ("feedback",)
         theirs = {
             name: self.engine.prepared(
                 f"select * from {self.scope().read(name)} where user_id in (select user_id from {changed})"

@@ -7,8 +7,8 @@ import numpy as np
 
 from sqlrec.compiler import Scope
 from sqlrec.errors import SettingsError, StateError
-from sqlrec.evaluation.plan import Plan
 from sqlrec.evaluation.splits import splits_of
+from sqlrec.evaluation.splitting import Splitting
 from sqlrec.evaluation.trials import run_trials
 from sqlrec.evaluation.workbench import workbench
 from sqlrec.models import Method, method_named
@@ -34,14 +34,14 @@ def section(model: Model) -> Markup:
 def _section(model: Model) -> Markup:
     ratings = model.engine.scratch(model.scope().select("current_ratings"))
     try:
-        own = _measured(model, model.method, ratings, Plan())
+        own = _measured(model, model.method, ratings, Splitting())
     except (SettingsError, StateError):
         return titled("Quality", paragraph("There are too few ratings to hold some out."))
     baseline = _measured(
         model,
         replace(method_named("baseline", {}), facts={"scale": model.values["scale"]}),
         ratings,
-        Plan(n=0),
+        Splitting(n=0),
     )
 
     figures = {
@@ -64,7 +64,7 @@ def _section(model: Model) -> Markup:
     return titled("Quality", method, tiles(shown), side_by_side(*charts))
 
 
-def _measured(model: Model, method: Method, ratings: str, plan: Plan) -> _Figures:
+def _measured(model: Model, method: Method, ratings: str, splitting: Splitting) -> _Figures:
     engine, by_count = model.engine, {}
 
     def break_down(errors: Scope) -> None:
@@ -72,7 +72,9 @@ def _measured(model: Model, method: Method, ratings: str, plan: Plan) -> _Figure
             scope = errors.with_values(side=side)
             by_count[side] = engine.fetch(scope.select("errors_by_count"))
 
-    [outcome] = run_trials(engine, [method], splits_of(engine, ratings, plan)[:1], plan, inspect=break_down)
+    [outcome] = run_trials(
+        engine, [method], splits_of(engine, ratings, splitting)[:1], splitting, inspect=break_down
+    )
     return _Figures(outcome.figures(engine), by_count)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from sqlrec.errors import SettingsError, StateError
 from sqlrec.evaluation import by_time
-from sqlrec.evaluation.plan import Plan
+from sqlrec.evaluation.splitting import Splitting
 from sqlrec.evaluation.workbench import workbench
 from sqlrec.execution.lists import list_places
 from sqlrec.models.model import Model
@@ -16,7 +16,7 @@ _SIGNALS = {
     "together": "Taken by the same people",
     "follows": "Taken soon after",
     "near": "Taken around the same time",
-    "walk": "Two steps away",
+    "walk": "Two links away",
     "alike": "Alike in words",
     "again": "Taken before",
     "popular": "Many users",
@@ -28,7 +28,7 @@ _SIGNALS = {
 def quality(model: Model) -> Markup:
     with workbench(model.engine) as engine:
         try:
-            cuts = by_time.cuts_of(engine, by_time.every_event(engine), model.method, Plan())
+            cuts = by_time.cuts_of(engine, by_time.every_event(engine), model.method, Splitting())
             outcome = by_time.run_trials(engine, [model.method], cuts, 10)[0]
         except (SettingsError, StateError):
             return titled("The lists", paragraph("There are too few events to hold some out."))

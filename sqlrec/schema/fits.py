@@ -154,7 +154,7 @@ def record_estimates(build: Build) -> None:
     steps = Subquery(
         literal_rows(dialect, {"estimator": "string", "iteration": "int", **number}, build.history)
     )
-    build.store("fit_history", [build.scope.select("fit_history", estimators_steps=steps)])
+    build.store("fit_history", [build.scope.select("fit_history", iterations=steps)])
 
 
 def publish(model: StoredModel) -> None:

@@ -200,7 +200,7 @@ def test_pooled_pairs_are_finished_in_blocks(rec, monkeypatch, statements, metho
     statements.clear()
     rec.predict(pairs="rec.predictions")
     assert (
-        sum("pooled.lift, baselines.baseline" in sql for sql in statements) == 3
+        sum("pooled.shift, baselines.baseline" in sql for sql in statements) == 3
     )  # Two rows for each of 600 pairs.
 
 

@@ -12,6 +12,6 @@ select
         shrunk_mean(ease * x, sum(ease) over pair),
         shrunk_mean(peers * x, sum(peers) over pair),
         factors
-    ) as lift
+    ) as shift
 from blend_evidence
 window pair as (partition by target, item_key)

@@ -33,6 +33,6 @@ join user_links on user_links.subject = target_users.user_key
 join normalised_ratings on normalised_ratings.user_key = user_links.other
 join target_pairs on target_pairs.target = target_users.target and target_pairs.item_key = normalised_ratings.item_key
 union all
-select target, item_key, 'factors', null, null, 0, 0, 0, 0, lift, 0
+select target, item_key, 'factors', null, null, 0, 0, 0, 0, shift, 0
 from factor_terms
 where $latent = 'factors'

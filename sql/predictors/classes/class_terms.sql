@@ -12,7 +12,7 @@ with expected as (
 select
     target_users.target,
     expected.item_key,
-    sum_k(share_k * rating_k) - $mean - user_classes.baseline_bias - expected.bias as lift
+    sum_k(share_k * rating_k) - $mean - user_classes.baseline_bias - expected.bias as shift
 from target_users
 join user_classes on user_classes.user_key = target_users.user_key
 cross join expected

@@ -8,4 +8,4 @@ create macro is_fitted() as (k <= $factors or k = $factors + case $side when 'us
 create macro flushed(number) as case when abs(number) > 1e-30 then number else 0 end;
 
 -- How far the factors' prediction lies from the baseline, as it stood when the vectors were fitted.
-create macro factor_lift(one, another) as ($unit * sum_k(one.v_k * another.v_k) - one.baseline_bias - another.baseline_bias);
+create macro factor_shift(one, another) as ($unit * sum_k(one.v_k * another.v_k) - one.baseline_bias - another.baseline_bias);

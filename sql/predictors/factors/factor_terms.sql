@@ -1,7 +1,7 @@
 -- One row per pair whose user has a vector: how far the factors move it from the baseline.
 -- input: target_pairs?
 -- supplies: latent_terms when $latent = 'factors'
-select target_users.target, items.item_key, factor_lift(users, items) as lift
+select target_users.target, items.item_key, factor_shift(users, items) as shift
 from target_users
 join user_vectors as users on users.user_key = target_users.user_key
 cross join item_vectors as items

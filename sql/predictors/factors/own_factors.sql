@@ -1,4 +1,4 @@
--- One row per subject, as its latest `factor_step` left it, or else from `starting_factors`.
+-- One row per subject, as its latest `factor_update` left it, or else from `starting_factors`.
 -- input: user_state, item_state
 select * from user_state where $side = 'user'
 union all

@@ -47,7 +47,7 @@ select
     target,
     item_key,
     sum(exp(greatest(least_cost - cost, -300)) * weighted_x)
-        / sum(exp(greatest(least_cost - cost, -300)) * weight) as lift,
+        / sum(exp(greatest(least_cost - cost, -300)) * weight) as shift,
     sum(support) as support,
     cast(null as double) as disagreement
 from costed

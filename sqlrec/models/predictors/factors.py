@@ -67,7 +67,7 @@ class Factorisation:
     def _half_sweep(self, side: str) -> list[Table]:
         implicit = [
             self._of(side, "implicit_gradients"),
-            self._of(side, "implicit_step", f"weights_for_{side}s"),
+            self._of(side, "implicit_update", f"weights_for_{side}s"),
         ]
         return [self._implied(side), *self._step(side), *(implicit if side in self.implicit_sides else [])]
 
@@ -78,7 +78,7 @@ class Factorisation:
         return self._of(side, "implied_means")
 
     def _step(self, side: str) -> list[Table]:
-        return [self._of(side, "factor_gradients"), self._of(side, "factor_step", f"{side}_state")]
+        return [self._of(side, "factor_gradients"), self._of(side, "factor_update", f"{side}_state")]
 
     def _of(self, side: str, relation: str, *serves_as: str) -> Table:
         given = {"side": side, "with_implicit": side in self.implicit_sides}

@@ -30,8 +30,8 @@ class Next(Popular):
     def steps(self, values: Values, items_are_linked: bool) -> list[Step]:
         learning = [
             Table("event_split"),
-            Table("truths"),
-            Table("training_events", serves_as=["all_events"]),
+            Table("held_out_items"),
+            Table("training_events", serves_as=["interactions"]),
             Table("taken_events"),
             Table("aged_events"),
             Table("sampled_users"),

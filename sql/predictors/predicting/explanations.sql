@@ -17,7 +17,7 @@ with parts as (
         contributions.source,
         case when contributions.source <> 'similar_item' then contributions.via_user_key end,
         case when contributions.source not in ('similar_user', 'cluster') then contributions.via_item_key end,
-        baselines.spread * contributions.lift
+        baselines.spread * contributions.shift
     from baselines
     join contributions on contributions.target = baselines.target and contributions.item_key = baselines.item_key
 )

@@ -16,5 +16,5 @@ select
         when meaning = 'view' then 'viewed'
         else 'chosen'
     end as verb
-from judged_events
+from judged_interactions
 where least(coalesce(quantity, 1), weight, stands) > 0  -- As one condition, PostgreSQL expects more rows of it.

@@ -6,7 +6,7 @@ select
     contributions.item_key,
     contributions.via_item_key,
     'prediction' as signal,
-    baselines.spread * contributions.lift as contribution
+    baselines.spread * contributions.shift as contribution
 from contributions
 join baselines on baselines.target = contributions.target and baselines.item_key = contributions.item_key
 where contributions.source = 'similar_item'

@@ -7,5 +7,5 @@ select
     source,
     via_user_key,
     via_item_key,
-    weight * x / nullif(sum(weight) over (partition by target, item_key), 0) as lift
+    weight * x / nullif(sum(weight) over (partition by target, item_key), 0) as shift
 from evidence

@@ -1,5 +1,5 @@
 -- One row per sampled target, candidate and link that reaches it. The weights maximise the softmax likelihood of
--- the truths among these candidates: each link's best 40, the items that stand best on their own, and every
+-- the held_out_items among these candidates: each link's best 40, the items that stand best on their own, and every
 -- $stride-th of the rest, which stands for that many.
 with reached as (
     select *, row_number() over (
@@ -23,9 +23,9 @@ true_pairs as (
     select event_targets.target, catalogue.item_key, row_number() over (
         partition by event_targets.target order by draw(concat('truth:', catalogue.item_key))
     ) as turn
-    from truths
-    join event_targets on event_targets.user_id = truths.user_id
-    join catalogue on catalogue.item_id = truths.item_id
+    from held_out_items
+    join event_targets on event_targets.user_id = held_out_items.user_id
+    join catalogue on catalogue.item_id = held_out_items.item_id
 ),
 
 proposed as (

@@ -13,7 +13,7 @@ with ordered as (
             else 0
         end as turn,
         weight > 0 and coalesce(quantity, 1) > 0 and coalesce(rating >= $liked_rating, true) as is_for
-    from weighed(unweighed => all_events)
+    from weighed_interactions(unweighed => interactions)
 ),
 
 netted as (

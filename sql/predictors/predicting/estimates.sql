@@ -4,7 +4,7 @@ select
     baselines.target,
     baselines.item_key,
     baselines.item_id,
-    clip(coalesce(baselines.anchor + baselines.spread * pooled.lift, baselines.baseline)) as prediction,
+    clip(coalesce(baselines.anchor + baselines.spread * pooled.shift, baselines.baseline)) as prediction,
     coalesce(pooled.support, 0) as support,
     case
         when pooled.support > 0 then 'neighbours'

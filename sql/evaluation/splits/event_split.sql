@@ -31,7 +31,7 @@ drawn as (
 select
     user_id, item_id, occurred_at, kind, quantity, basket_id, rating,
     case when epoch_of(occurred_at) >= $cut then 'test' else 'training' end as part
-from all_events
+from interactions
 where $split = 'after' and coalesce(epoch_of(occurred_at) < $until, true)
 union all
 select

@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from typing import Any, Self
 
 from sqlrec.errors import SettingsError
-from sqlrec.settings import Rule, Settings, flag, option
+from sqlrec.settings import Option, Settings, flag, option
 
 DEFAULT_FOLDS = 5
 
 
 @dataclass(frozen=True)
-class Plan(Settings):
+class Splitting(Settings):
     folds: int | None = option(None, int, f"Cross-validate in this many folds ({DEFAULT_FOLDS}).", at_least=2)
     train_users: int | None = option(None, int, "Users to train on under --given (half).", at_least=1)
     item_ratings_below: int | None = option(None, int, "Train on fewer ratings of each item.", at_least=2)
@@ -42,13 +42,13 @@ class Plan(Settings):
 
     @classmethod
     def apart_from(cls, options: Mapping[str, Any]) -> tuple[Self, dict[str, Any]]:
-        """The plan in these options, and the options that are left."""
+        """The splitting in these options, and the options that are left."""
         own = {each.name for each in fields(cls)}
         return cls.taken_from(options), {name: value for name, value in options.items() if name not in own}
 
     def given_counts(self) -> list[int]:
         counts = self.given if isinstance(self.given, list | tuple) else str(self.given).split(",")
-        return list(dict.fromkeys(Rule(int, at_least=1).check("given", count) for count in counts))
+        return list(dict.fromkeys(Option(int, at_least=1).check("given", count) for count in counts))
 
     def cut_time(self) -> str:
         """`after` in UTC, as every engine reads it."""

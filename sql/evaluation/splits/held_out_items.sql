@@ -11,7 +11,7 @@ with counted as (
             when weight > 0 and is_goal = 1 then coalesce(quantity, 1)
             else 0
         end as taken
-    from weighed(unweighed => event_split)
+    from weighed_interactions(unweighed => event_split)
     where user_id is not null
 )
 

@@ -4,7 +4,7 @@ with marks as (
         '|', cast(item_id as string), cast(epoch_of(occurred_at) as string), kind, cast(quantity as string), basket_id,
         cast(rating as string)
     )) as mark
-    from all_events
+    from interactions
     union all
     select user_id, 0 as mark from users
 )

@@ -4,7 +4,7 @@
 select
     target,
     item_key,
-    sum(weight * x) / nullif(sum(weight), 0) as lift,
+    sum(weight * x) / nullif(sum(weight), 0) as shift,
     count(*) as support,
     cast(null as double) as disagreement
 from evidence
