@@ -10,7 +10,7 @@ from benchmarks.data import Sizes, ebcr_folds, write_split
 from benchmarks.event_tasks import ndcg
 from benchmarks.measuring import errors, peer, print_table
 from benchmarks.trials import on_ebcr_folds
-from sqlrec.models.profiles import usual_liked
+from sqlrec.facts import Facts
 
 _SETS = ("ml-100k", "ml-1m", "ml-latest-small", "movietweetings", "epinions", "book-crossing", "jester-1")
 
@@ -22,7 +22,7 @@ def run(sizes: Sizes, folder: Path) -> None:
         write_split(train, test, folder)
         peer(folder, "Surprise SVD")
         row: dict[str, Any] = {"": name, "RMSE: Surprise SVD": errors(folder)["RMSE"]}
-        liked = test[test.rating >= usual_liked(train.rating.min(), train.rating.max())]
+        liked = test[test.rating >= Facts(low=train.rating.min(), high=train.rating.max()).usual_liked]
         liked = liked.rename(columns={"user": "user_id", "item": "item_id"})
         with sqlrec.connect(folder / f"{name}.duckdb") as rec:
             rec.load(train)

@@ -9,10 +9,11 @@ import pandas as pd
 import sqlrec
 from benchmarks.data import ebcr_folds
 from sqlrec.engines import open_engine
-from sqlrec.evaluation.splits import splits_of
+from sqlrec.evaluation import splitter_for
 from sqlrec.evaluation.splitting import Splitting
 from sqlrec.evaluation.trials import run_trials
 from sqlrec.models import method_written
+from sqlrec.models.fit import Fit
 
 
 def figures(ratings: pd.DataFrame, methods: Iterable[str], **split: Any) -> dict[str, list[dict[str, Any]]]:
@@ -21,10 +22,10 @@ def figures(ratings: pd.DataFrame, methods: Iterable[str], **split: Any) -> dict
     engine = open_engine(":memory:", "rec", False, {})
     with sqlrec.Recommender(engine, read_only=False) as rec:
         rec.load(ratings)
-        splits = splits_of(engine, engine.qualified("ratings"), splitting)
-        outcomes = run_trials(engine, list(map(method_written, methods)), splits, splitting, share=True)
+        fits = [Fit(method_written(method)) for method in methods]
+        outcomes = run_trials(splitter_for(engine, fits, splitting, by_time=False), share=True)
         return {
-            method: [outcome.figures(engine) for outcome in outcomes[place :: len(methods)]]
+            method: [outcome.figures() for outcome in outcomes[place :: len(methods)]]
             for place, method in enumerate(methods)
         }
 

@@ -1,5 +1,3 @@
--- Commands that only ask can do without this one.
-
 -- What pairs were rated before their stored rating, so that a cut in time sees each pair as it was then.
 create table if not exists sqlrec_superseded (user_id string, item_id string, rating double, rated_at timestamp);
 

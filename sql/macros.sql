@@ -28,22 +28,28 @@ create macro significant(score) as (sign(score) * round(ln(1 + abs(score) / $res
 -- The same for a positive weight of any size, at 7 digits. Keys are under 2^23, so the key can be read back.
 create macro weight_key(weight, key) as (cast(floor(ln(weight) * 1e7 + 7e9 + 0.5) as bigint) * 8388608 + 8388607 - key);
 
--- An affinity, and a trace of popularity, under 1e-9, that orders the items for which there is none.
-create macro appeal(affinity, raters) as (affinity + 1e-9 * ln(1 + cast(raters as double)) / ln(1 + $ratings));
+-- The key that a `weight_key` holds.
+create macro key_in(weight_key) as cast(8388607 - weight_key % 8388608 as int);
 
--- Co-occurrence on EASE's scale: the weight that two items would get if no other item were related.
-create macro stand_in_weight(overlap, raters, other_raters) as (overlap / (greatest(raters, other_raters) + $ease_reg));
+-- Whether a similarity is above 0 at 12 decimals.
+create macro is_positive(similarity) as (similarity > cast(5e-13 as double));
 
--- What the ranker `again` sorts by: the most often first, and of those the latest.
-create macro habit(times, age) as (times + 1 / cast(age + 2 as double));
+-- What a signal of the size x adds to a log-score. The scale is its typical size.
+create macro signal_part(x, weight, scale) as case when weight <> 0 then weight * ln(1 + x / scale) else 0 end;
 
--- What a hit at this rank is worth in a list of $n, for nDCG.
-create macro gain(rank) as case when rank <= $n then 1 / ln(1 + cast(rank as double)) else 0 end;
+-- Limits that keep a bot, a slip or a giant catalogue from setting the cost.
+create macro longest_history() as 500;  -- Only so many of a user's latest items lead to others.
+create macro largest_basket() as 2000;  -- A larger one is no shopping trip, and is compared with nothing.
+create macro few_rows() as 25;  -- So many may stray past the end of a log.
+create macro most_items() as 8388607;  -- What `weight_key` has room for.
+
+-- The format of a fit's tables. One that is older goes through a migration.
+create macro fit_format() as 3;
 
 create macro x_ln_x(x) as ((x) * ln(greatest(x, 1)));  -- Of a count.
 
 -- How many users, or items, the fit knew. Their keys run from 1 to this.
-create macro fitted_subjects() as (case $side when 'user' then $users else $items end);
+create macro fitted_subjects() as (case $side when 'user' then $users else $catalogue_items end);
 
 -- A random text that is the same on every engine.
 create macro draw(seed) as md5(seed);
@@ -72,10 +78,10 @@ create macro text_once(expression) as (expression);
 create macro numbers_to(last) as unnest(generate_series(1, last));
 create macro pieces_of(text) as unnest(string_split(text, ' '));
 
--- An item's key. `weight_key` has room for $most_items.
+-- An item's key.
 create macro item_key_of(place) as case
-    when place <= $most_items then cast(place as int)
-    else cast(failure(concat('A model holds at most ', $most_items, ' items, and this would be number ', place)) as int)
+    when place <= most_items() then cast(place as int)
+    else cast(failure(concat('A model holds at most ', most_items(), ' items, and this would be number ', place)) as int)
 end;
 
 -- Whether a regular expression occurs in a text.

@@ -27,6 +27,16 @@ class StateError(SqlrecError):
     """The schema is not ready for this: empty, unfitted, locked, newer, or holding others' relations."""
 
 
+class OutdatedSchema(StateError):
+    """The schema is in an older format, and this connection could not migrate it."""
+
+    def __init__(self, schema: str, cause: Exception) -> None:
+        super().__init__(
+            f"The schema {schema} is from an older sqlrec. Its views still answer. Run `sqlrec migrate` "
+            f"where it can be written to.\n{cause}"
+        )
+
+
 class DatabaseError(SqlrecError):
     """The database could not be reached, or refused a statement."""
 

@@ -1,15 +1,15 @@
 -- One row per user asked about and place in their list, with its reason. Visitors get the popular items: all the
 -- same list, but for those to whom some item is barred.
--- input: requests, visitors, barred_visitors
+-- input: requests, visitor_reasons
 with visitors_places as (
     select position, visitors.user_id, rank, item_key, item_id, score, prediction, basis
     from visitors
-    cross join ranked(item_scores => popularity_scores, targets => anybody, bars_pairs => false)
-    where rank <= $n
+    cross join ranked(item_scores => popularity_scores, asking_users => anybody, bars_pairs => false)
+    where rank <= $n and visitors.target not in (select target from barred_visitors)
     union all
     select position, barred_visitors.user_id, rank, item_key, item_id, score, prediction, basis
     from barred_visitors
-    join ranked(item_scores => popularity_scores, targets => barred_visitors) on ranked.target = barred_visitors.target
+    join ranked(item_scores => popularity_scores, asking_users => barred_visitors) on ranked.target = barred_visitors.target
     where $has_barred_visitors and rank <= $n
 ),
 
@@ -18,9 +18,9 @@ lists as (
     from requests
     join top_lists as known on cast(known.user_id as string) = cast(requests.user_id as string)
     union all
-    select position, user_id, rank, places.item_id, score, prediction, basis, popularity_words(item.n), null
+    select position, user_id, rank, item_id, score, prediction, basis, reason, null
     from visitors_places as places
-    join listable_items as item on item.item_key = places.item_key
+    join visitor_reasons on visitor_reasons.item_key = places.item_key
 )
 
 select user_id, rank, item_id, titles.title, score, prediction, basis, reason, via_item_id

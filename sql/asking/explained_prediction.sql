@@ -1,7 +1,7 @@
 -- The parts of one pair's prediction, largest first, with titles. With an unknown id, it has only the one.
 with parts as (
-    select user_id, item_id, source, via_user_id, via_item_id, contribution
-    from explanations
+    select target as user_id, item_id, source, via_user_id, via_item_id, contribution
+    from prediction_parts
     where $is_known
     union all
     select

@@ -4,7 +4,7 @@ with placed as (
     select rank, item_id, score, prediction, basis from ranked(eligible => group_scores) where $members > 0
     union all
     select rank, item_id, score, prediction, basis
-    from ranked(item_scores => popularity_scores, targets => anybody, bars_pairs => false)
+    from ranked(item_scores => popularity_scores, asking_users => anybody, bars_pairs => false)
     where $members = 0
 )
 
@@ -14,7 +14,7 @@ select
     placed.item_id,
     titles.title,
     placed.score,
-    case when $predictor <> 'none' then placed.prediction end as prediction,
+    placed.prediction,
     placed.basis
 from placed
 cross join requests

@@ -1,9 +1,9 @@
 -- One row per basket and item in it. A basket is a user's `basket_id`, else their day, else the user. Numbers may
 -- restart for each user, or each day, so rows with no user join a number's only user, or else are a basket by day.
--- One of over $largest_basket items is no shopping trip, and is left out.
+-- One of over largest_basket() items is no shopping trip, and is left out.
 with dated as (
     select basket_id, cast(user_id as string) as user_text, cast(occurred_at as date) as on_day, item_id
-    from taken_events
+    from taken_interactions
     where basket_id is not null or user_id is not null
 ),
 
@@ -36,4 +36,4 @@ numbered as (
 
 select basket, item_id, cast(dense_rank() over (order by bytewise(item_id)) as int) as basket_item_key
 from numbered
-where size <= $largest_basket
+where size <= largest_basket()

@@ -1,4 +1,5 @@
 -- One row per item and each of its 100 best companions.
+-- supplies: counted_companions when $reads_events
 -- stored as: best_companions
 -- indexed by: item_id
 with placed as (

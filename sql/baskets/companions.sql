@@ -1,5 +1,6 @@
 -- One row per two items that share a basket. They are ranked by the log-likelihood ratio, which neither chance nor
 -- mere popularity fools; it is negative where the two meet less often than chance would have them.
+-- supplies: counted_companions otherwise
 with shared as (
     select one.basket_item_key as first_key, another.basket_item_key as other_key, count(*) as baskets
     from basket_items as one

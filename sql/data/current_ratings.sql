@@ -1,5 +1,6 @@
 -- One row per user and item: the latest usable rating. Tables have no row order, so of two
 -- ratings with the same time the higher counts.
+-- supplies: choices otherwise
 with dated as (
     select
         user_id,

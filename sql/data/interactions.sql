@@ -1,7 +1,7 @@
--- One row per thing that happened. To a ranker, a rating is an event too.
+-- One row per thing that a user did with an item: an event, or a rating. A model of ratings is given no `events`.
 select user_id, item_id, occurred_at, kind, quantity, basket_id, cast(null as double) as rating
 from events
-where $reads_events and item_id is not null
+where item_id is not null
 union all
 select
     user_id,

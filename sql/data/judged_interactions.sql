@@ -1,7 +1,8 @@
--- One row per event, with its user's verdict on its item. They have refused it if they returned all that they took,
+-- One row per interaction, with its user's verdict on its item. They have refused it if they returned all that they took,
 -- or if no goal event and no liking follows their last event of negative weight. A view makes up for no return.
 -- `stands` is false for the events of a refused item, but for purchases that were neither disliked nor all returned.
 -- No reason cites what was refused, returned at all, or rated low.
+-- supplies: verdicts otherwise
 with ordered as (
     select
         *,

@@ -3,7 +3,7 @@
 -- last few rows, if a silence before them lasts over a day, in which four times as many would have come at the pace
 -- of the log's last quarter. If only a few rows have a time, the log has no ends.
 with times as (
-    select epoch_of(occurred_at) as moment from aged_events where occurred_at is not null
+    select epoch_of(occurred_at) as moment from taken_interactions where occurred_at is not null
 ),
 
 bulk as (
@@ -32,7 +32,7 @@ before_strays as (
     from silences
     cross join bulk
     where length > 86400
-        and later_events <= least(greatest($few_rows, events / 1000.0), events / 10.0)
+        and later_events <= least(greatest(few_rows(), events / 1000.0), events / 10.0)
         and length * (events / 4.0 - later_events) / greatest(moment - recent, 86400) >= 4 * (later_events + 1)
 )
 
@@ -43,6 +43,6 @@ select
     min(events) - count(*) as strays
 from times
 cross join bulk
-where events > least($few_rows, (select count(*) from aged_events) / 10.0)
+where events > least(few_rows(), (select count(*) from taken_interactions) / 10.0)
     and coalesce(moment <= (select last_moment from before_strays), true)
     and (late = early or moment between early - 2 * (late - early) and late + 2 * (late - early))

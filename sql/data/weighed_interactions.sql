@@ -34,14 +34,12 @@ meant as (
 select
     *,
     cast(coalesce($kind_weight, case
-        when kind in ($goal_kinds) then 1
         when meaning in ('dislike', 'return', 'removal') then -1
         when meaning = 'impression' then 0
         else 1
     end) as double) as weight,
-    case
-        when $has_goal then case when kind in ($goal_kinds) then 1 else 0 end
+    coalesce($kind_is_goal, case
         when not $purchases_are_goal or meaning in ('purchase', 'unnamed', 'rating') then 1  -- A rater has had the item.
         else 0
-    end as is_goal
+    end) as is_goal
 from meant

@@ -1,4 +1,5 @@
--- One row: each figure's mean over the splits, and the standard errors of the main ones.
+-- One row: each figure's mean over the splits, and the standard errors of the main ones. With one split of events, that
+-- of nDCG is over its users.
 -- input: own_metrics
 with by_split as (
     select
@@ -10,9 +11,10 @@ with by_split as (
         avg(ndcg) as ndcg,
         avg(recall) as recall,
         avg(hit_share) as hit_share,
-        avg(popular_ndcg) as popular_ndcg,
-        avg(popular_recall) as popular_recall,
-        avg(popular_hit_share) as popular_hit_share
+        avg(new_ndcg) as new_ndcg,
+        avg(repeat_ndcg) as repeat_ndcg,
+        count(ndcg) as users,
+        case when sum(pairs) is null then stddev_samp(ndcg) / nullif(sqrt(count(ndcg)), 0) end as users_se
     from own_metrics
     group by split
 )
@@ -20,6 +22,7 @@ with by_split as (
 select
     count(*) as splits,
     cast(sum(pairs) as bigint) as test_ratings,
+    cast(sum(users) as bigint) as test_users,
     avg(mae) as mae,
     stddev_samp(mae) / sqrt(count(*)) as mae_se,
     avg(rmse) as rmse,
@@ -27,10 +30,9 @@ select
     avg(neighbour_share) as neighbour_share,
     avg(interval_coverage) as interval_coverage,
     avg(ndcg) as ndcg,
-    stddev_samp(ndcg) / nullif(sqrt(count(ndcg)), 0) as ndcg_se,
+    coalesce(stddev_samp(ndcg) / nullif(sqrt(count(ndcg)), 0), min(users_se)) as ndcg_se,
     avg(recall) as recall,
     avg(hit_share) as precision,
-    avg(popular_ndcg) as popular_ndcg,
-    avg(popular_recall) as popular_recall,
-    avg(popular_hit_share) as popular_precision
+    avg(new_ndcg) as new_ndcg,
+    avg(repeat_ndcg) as repeat_ndcg
 from by_split

@@ -11,7 +11,7 @@ with differences as (
         sum(case $measure when 'ndcg' then 1 else own.pairs end) as cases
     from own_metrics as own
     join best_metrics as best on best.split = own.split and best.user_id = own.user_id
-    where $measure <> 'ndcg' or own.ndcg is not null
+    where case $measure when 'ndcg' then own.ndcg + best.ndcg else own.pairs + best.pairs end is not null
     group by own.user_id
 ),
 

@@ -4,6 +4,6 @@ select
     cast(item.item_id as string) as item_text,
     ease_weights.weight
 from ease_weights
-join item_profiles as via on via.item_key = ease_weights.via_item_key
-join item_profiles as item on item.item_key = ease_weights.item_key
+join catalogue as via on via.item_key = ease_weights.via_item_key
+join catalogue as item on item.item_key = ease_weights.item_key
 order by via.item_key, item.item_key

@@ -1,15 +1,17 @@
 -- One row per weight that was written into a script or a package, by key. For an item that has entered EASE's
 -- matrix since, co-occurrence stands in.
 -- input: written_weights
+-- stored as: ease_weights
 with known as (
     select via_item_text as item_text from written_weights union select item_text from written_weights
 ),
 
 in_matrix as (
-    select item_key, n, cast(item_id as string) as item_text, known.item_text is null as is_new
-    from item_profiles
+    select tallies.item_key, tallies.n, cast(item_id as string) as item_text, known.item_text is null as is_new
+    from item_tallies as tallies
+    join catalogue on catalogue.item_key = tallies.item_key
     left join known on known.item_text = cast(item_id as string)
-    where popularity_rank <= $ease_items
+    where tallies.popularity_rank <= $ease_items
 )
 
 select via.item_key as via_item_key, item.item_key, written.weight

@@ -1,6 +1,10 @@
--- One row per fitted number, with the counts of users and items as a script finds them.
-select name, value from parameters where name not in ('users', 'items')
+-- `parameters`, with the counts of users and items as an export finds them when it runs.
+-- input: given_rows
+-- stored as: fit_parameters
+select name, value from given_rows where name not in ('users', 'items', 'catalogue_items')
 union all
-select 'users', count(*) from user_profiles
+select 'users', count(*) from user_keys
 union all
-select 'items', count(*) from item_profiles
+select 'items', count(*) from item_tallies
+union all
+select 'catalogue_items', count(*) from catalogue

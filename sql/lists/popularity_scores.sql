@@ -1,13 +1,13 @@
 -- `item_scores` for those of whom nothing is known: each item's number of users.
--- input: targets
+-- input: asking_users, visitor_predictions
 select
-    targets.target,
-    listable_items.item_key,
-    listable_items.item_id,
-    cast(listable_items.n as double) as score,
-    case when $predictor <> 'none' then clip($mean + item_profiles.bias) end as prediction,
+    asking_users.target,
+    catalogue.item_key,
+    catalogue.item_id,
+    cast(catalogue.n as double) as score,
+    predicted.prediction,
     'unknown_user' as basis,
     1 as total
-from targets
-cross join listable_items
-left join item_profiles on item_profiles.item_id = listable_items.item_id
+from asking_users
+cross join catalogue
+left join visitor_predictions as predicted on predicted.item_key = catalogue.item_key

@@ -1,17 +1,11 @@
 -- One row per item that was taken, the one with most events just now first.
--- input: allowed_items?
-with active as (
-    select item_id, just_now from catalogue where $by_events and n > 0
-    union all
-    select item_id, just_now from item_activity where not $by_events
-)
-
+-- input: trends, allowed_items?
 select
-    row_number() over (order by weight_key(active.just_now, 0) desc, bytewise(active.item_id)) as rank,
-    active.item_id,
+    row_number() over (order by weight_key(trends.just_now, 0) desc, bytewise(trends.item_id)) as rank,
+    trends.item_id,
     titles.title,
-    active.just_now as score
-from active
-join allowed_items on allowed_items.item_id = active.item_id
-left join titles on titles.item_text = cast(active.item_id as string)
-where exists (select 1 from model)  -- A view is known for sqlrec's own by its reading a fit.
+    trends.just_now as score
+from trends
+join allowed_items on allowed_items.item_id = trends.item_id
+left join titles on titles.item_text = cast(trends.item_id as string)
+where trends.n > 0 and exists (select 1 from model)  -- A view is known for sqlrec's own by its reading a fit.

@@ -8,5 +8,6 @@ select
     cast(null as timestamp) as refreshed_at,
     cast($version as string) as sqlrec_version,
     rating_rows,
-    rating_sum
+    rating_sum,
+    fit_format() as fit_format
 from fingerprint

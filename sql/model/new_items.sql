@@ -1,6 +1,6 @@
 -- One row per item that has come since the fit, as `catalogue` would hold it before anybody had taken it.
 with named as (
-    select item_id from taken_events
+    select item_id from taken_interactions
     union all
     select item_id from items where $items_share_ids and item_id is not null
 ),

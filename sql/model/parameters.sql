@@ -1,5 +1,5 @@
--- One row per fitted number. Files read each as a constant: $mean, $alpha.
--- input: estimated_numbers
+-- One row per fitted number. An absent weight is 0.
+-- input: given_rows
 -- stored as: fit_parameters
 select name, cast(value as double) as value
-from estimated_numbers
+from given_rows

@@ -7,6 +7,7 @@ select
     utc_now() as refreshed_at,
     model.sqlrec_version,
     fingerprint.rating_rows,
-    fingerprint.rating_sum
+    fingerprint.rating_sum,
+    model.fit_format
 from model
 cross join fingerprint

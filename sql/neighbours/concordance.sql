@@ -1,4 +1,5 @@
 -- One row per ordered pair of users with a co-rating: how often their tastes agree, raw and shrunk.
+-- input: tastes
 with counted as (
     select
         one.user_id,

@@ -1,5 +1,6 @@
 -- One row per ordered pair with a feature in common: how alike their whole vectors are, with 0 for
 -- what is unrated. $damping lengthens both vectors, which shrinks a cosine that rests on few ratings.
+-- supplies: user_similarities otherwise
 with own_norms as (
     select owner, sum(x * x) as squares
     from own_vectors

@@ -1,4 +1,5 @@
 -- One row per ordered pair with a feature in common: their overlap and inner product.
+-- input: pool
 select
     own_vectors.owner,
     pool.subject as other,

@@ -9,9 +9,9 @@ with placed as (
         vectors.feature,
         vectors.x,
         vectors.taste,
-        row_number() over (partition by vectors.feature order by subjects.n desc, vectors.subject) as place
+        row_number() over (partition by vectors.feature order by user_keys.n desc, vectors.subject) as place
     from vectors(side => 'user')
-    join subjects(side => 'user') on subjects.subject = vectors.subject
+    join user_keys on user_keys.user_key = vectors.subject
 )
 
 select subject, feature, x, taste

@@ -3,7 +3,7 @@ with marked as (
     select
         occurred_at,
         user_id is not null and age < max(age) over (partition by user_id, item_id, kind) as is_repeat
-    from aged_events
+    from taken_interactions
 )
 
 select floor(epoch_of(occurred_at) / 86400) as day_number, count(*) as events, count_if(is_repeat) as repeats

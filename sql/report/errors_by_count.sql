@@ -2,7 +2,7 @@
 with sized as (
     select errors.error, errors.inside, coalesce(subjects.n, 0) as n
     from errors
-    left join subjects on cast(subjects.id as string)
+    left join subject_sizes as subjects on cast(subjects.id as string)
         = case $side when 'user' then cast(errors.user_id as string) else cast(errors.item_id as string) end
 ),
 

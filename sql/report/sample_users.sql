@@ -1,7 +1,7 @@
 -- One row each for a light, a typical and a heavy rater.
 with placed as (
     select user_id, n, user_key, ntile(6) over (order by n, user_key) as sixth
-    from user_profiles
+    from user_keys
 ),
 
 firsts as (

@@ -1,25 +1,26 @@
--- For one user at a time, planning takes as long as running. So `blend_terms`, `affinities` and `packed_causes`
+-- For one user at a time, planning takes as long as running. So `blend_terms`, `affinities` and `strongest_causes`
 -- share one GROUP BY.
--- faster form of: candidates when $predictor = 'blend' and $in_view
+-- input: rank_links
+-- faster form of: predicted_candidates when $predictor = 'blend' and $in_view
 with own as (
     select
-        feedback.user_id,
+        current_ratings.user_id,
         item_profiles.item_key,
-        feedback.rating >= $liked as is_liked,
-        feedback.rating - $mean - coalesce(item_profiles.bias, 0) as x,
+        current_ratings.rating >= $liked as is_liked,
+        current_ratings.rating - $mean - coalesce(item_profiles.bias, 0) as x,
         user_bias(sum(x) over everything, count(*) over everything) as bias,
         row_number() over everything = 1 as is_first
-    from feedback
-    left join item_profiles on item_profiles.item_id = feedback.item_id
-    window everything as (partition by feedback.user_id)
+    from current_ratings
+    left join item_profiles on item_profiles.item_id = current_ratings.item_id
+    window everything as (partition by current_ratings.user_id)
 ),
 
 -- A rating marks its own item as rated (role 2), is evidence for others (1), and adds to their affinity (0).
 leads as (
-    select item_key as via_item_key, item_key, 2 as role, 0 as taste, 0 as audience, 0 as ease, 0 as weight
+    select item_key as via_item_key, item_key, 2 as role, 0 as rated_alike, 0 as same_raters, 0 as ease, 0 as weight
     from item_profiles
     union all
-    select via_item_key, item_key, 1, taste, audience, ease, 0
+    select via_item_key, item_key, 1, rated_alike, same_raters, ease, 0
     from item_weights
     union all
     select via_item_key, item_key, 0, 0, 0, 0, weight
@@ -28,8 +29,8 @@ leads as (
 
 reached as (
     select
-        own.user_id, leads.item_key, role, taste, audience, ease, 0 as peers, weight, own.x - own.bias as x, 0 as factors,
-        case when is_liked and weight > 0 then packed_cause(weight, via_item_key, $ranker) end as cause
+        own.user_id, leads.item_key, role, rated_alike, same_raters, ease, 0 as peers, weight, own.x - own.bias as x, 0 as factors,
+        case when is_liked and weight > 0 then weight_key(weight, via_item_key) end as cause
     from own
     join leads on leads.via_item_key = own.item_key
     union all
@@ -44,7 +45,7 @@ reached as (
     from own
     join user_vectors as users on users.user_id = own.user_id
     cross join item_vectors as items
-    where $latent = 'factors' and own.is_first
+    where $factors > 0 and own.is_first
 ),
 
 summed as (
@@ -55,8 +56,8 @@ summed as (
         sum(weight) as affinity,
         max(cause) as best,
         blended(
-            shrunk_mean(sum(taste * x), sum(taste)),
-            shrunk_mean(sum(audience * x), sum(audience)),
+            shrunk_mean(sum(rated_alike * x), sum(rated_alike)),
+            shrunk_mean(sum(same_raters * x), sum(same_raters)),
             shrunk_mean(sum(ease * x), sum(ease)),
             shrunk_mean(sum(peers * x), sum(peers)),
             sum(factors)
@@ -77,4 +78,4 @@ select
 from own
 cross join item_profiles
 left join summed on summed.user_id = own.user_id and summed.item_key = item_profiles.item_key
-where own.is_first and (coalesce(roles, 0) < 2 or $include_rated)
+where own.is_first and (coalesce(roles, 0) < 2 or $offers_repeats)

@@ -1,4 +1,5 @@
 -- One row per block: the first of a run of subjects that make about $block_rows pairs between them.
+-- input: pool
 with crowds as (
     select feature, count(*) as n
     from pool

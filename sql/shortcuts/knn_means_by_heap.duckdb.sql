@@ -15,5 +15,6 @@ select
     item_key,
     list_inner_product(weights, xs) / list_sum(weights) as shift,
     len(weights) as support,
+    'neighbours' as basis,
     cast(null as double) as disagreement
 from nearest_k

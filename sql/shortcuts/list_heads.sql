@@ -1,23 +1,24 @@
--- One row per target and item that may reach their first $n with no link to it. No lift is negative, so only the
--- first few by their priors can: one more for each item that is closed to the target.
-with priors as (
-    select item_key, prior, cast(null as string) as category from item_priors where not $has_item_rules
+-- One row per target and item that may reach their first $n with no link to it. No link lowers a score, so only the
+-- first few by their standings can: one more for each item that is closed to the target.
+-- input: standings
+with boosted as (
+    select item_key, standing, cast(null as string) as category from standings where not $has_item_rules
     union all
-    select item_priors.item_key, prior * boost as prior, category
-    from item_priors
-    join item_rules on item_rules.item_key = item_priors.item_key
+    select standings.item_key, standing * boost as standing, category
+    from standings
+    join item_rules on item_rules.item_key = standings.item_key
     where $has_item_rules
 ),
 
 in_categories as (
     select
         item_key,
-        significant(prior) as standing,
+        significant(standing) as rounded,
         case when $at_most > 0 and category is not null
-            then row_number() over (partition by category order by significant(prior) desc, item_key) - $at_most
+            then row_number() over (partition by category order by significant(standing) desc, item_key) - $at_most
             else 0
         end as past_the_cap
-    from priors
+    from boosted
 ),
 
 needed as (
@@ -25,15 +26,15 @@ needed as (
         item_key,
         greatest(
             past_the_cap,
-            sum(case when past_the_cap <= 0 then 1 else 0 end) over (order by standing desc, item_key) - $n
+            sum(case when past_the_cap <= 0 then 1 else 0 end) over (order by rounded desc, item_key) - $n
         ) as closed_before_it_counts
     from in_categories
 ),
 
 closed as (
-    select target, 0 as amount from event_targets
+    select target, 0 as amount from targets
     union all
-    select target, has_had from target_history where not $include_rated
+    select target, has_had from target_history where not $offers_repeats
     union all
     select target, 1 from excluded_pairs where $bars_pairs
 ),

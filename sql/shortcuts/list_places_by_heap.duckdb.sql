@@ -1,5 +1,5 @@
 -- A heap finds each target's nth best score, so that only the items that reach it, or tie with it, are sorted.
--- input: targets, eligible
+-- input: eligible
 -- faster form of: list_places when $in_batch and $at_most = 0
 with scored as materialized (
     select target, item_key, item_id, score, prediction, basis, total from eligible
@@ -12,6 +12,7 @@ last_places as (
 )
 
 select
+    targets.target,
     targets.user_id,
     row_number() over (partition by scored.target order by significant(scored.score) desc, item_key) as rank,
     item_key,

@@ -1,8 +1,9 @@
 -- One row per similarity that a block needs, under one integer for its two subjects, which makes it one lookup.
+-- input: knn_similarities
 with either as (
     select owner, other, similarity
     from knn_similarities(side => 'user', owner => 'target')
-    where $orientation = 'user' and similarity > $least_similarity
+    where $orientation = 'user' and is_positive(similarity)
     union all
     select other as owner, subject as other, similarity
     from knn_item_links

@@ -9,7 +9,7 @@ with reached as (
     from (
         select target, item_key, affinity, 0 as is_popular from affinities
         union all
-        select target, item_key, 0, 1 from target_users cross join item_profiles where popularity_rank <= $popular
+        select target, item_key, 0, 1 from targets cross join catalogue where popularity_rank <= $popular
     ) as either
     where $popular > 0
     group by target, item_key
@@ -24,8 +24,8 @@ placed as (
         row_number() over (partition by reached.target order by reached.affinity desc) as place
     from reached
     join allowed_items on allowed_items.item_key = reached.item_key
-    left join target_ratings on target_ratings.target = reached.target and target_ratings.item_key = reached.item_key
-    where (reached.affinity > 0 or reached.is_popular = 1) and ($include_rated or target_ratings.target is null)
+    left join target_history as own on own.target = reached.target and own.item_key = reached.item_key
+    where (reached.affinity > 0 or reached.is_popular = 1) and ($offers_repeats or own.target is null)
 )
 
 select target, item_key, affinity, place

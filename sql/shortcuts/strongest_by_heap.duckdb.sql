@@ -1,16 +1,17 @@
--- Two heaps of plain numbers, under one key, in place of a heap of rows.
--- input: link_weights
+-- DuckDB keeps a heap of plain numbers several times faster than a heap of rows.
+-- input: weighted_links
 -- faster form of: strongest
-with heaps as (
-    select via_item_key, link, arg_max(item_key, sort_key, $keep) as items, arg_max(weight, sort_key, $keep) as weights
-    from (select *, weight_key(weight, turn) as sort_key from link_weights where weight > 0) as keyed
-    group by via_item_key, link
+with keyed as materialized (
+    select * from weighted_links
+),
+
+last_places as (
+    select owner, signal, max(sort_key, least($keep, 999999))[-1] as sort_key
+    from keyed
+    group by owner, signal
 )
 
-select
-    via_item_key,
-    unnest(items) as item_key,
-    link,
-    unnest(weights) as weight,
-    cast(numbers_to(len(items)) as int) as place
-from heaps
+select keyed.*
+from keyed
+join last_places on last_places.owner = keyed.owner and last_places.signal = keyed.signal
+where keyed.sort_key >= last_places.sort_key

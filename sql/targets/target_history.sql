@@ -1,16 +1,17 @@
 -- One row per target and item that they took, weighted three ways, each of which adds up to 1 for a target:
--- towards their last step, towards their recent ones, and all alike. Reading the events here is what makes a
--- new one count at once.
-with steps as (
+-- towards their last occasion, towards their recent ones, and all alike. Reading the data here is what makes a
+-- new row count at once.
+-- input: histories
+with occasions as (
     select
         user_id, item_id, age, max(weight) as weight, max(is_goal) as is_goal, min(is_citable) as is_citable, min(verb) as verb
-    from aged_events
+    from histories
     group by user_id, item_id, age
 ),
 
 weighted as (
     select
-        event_targets.target,
+        targets.target,
         catalogue.item_key,
         count(*) as times,
         min(age) as age,
@@ -20,10 +21,10 @@ weighted as (
         sum(weight * power(cast(0.25 as double), least(age, 100))) as of_last,
         sum(weight * power(cast(0.5 as double), cast(least(age, 600) as double) / 3)) as of_recent,
         sum(weight) as of_all
-    from steps
-    join event_targets on event_targets.user_id = steps.user_id
-    join catalogue on catalogue.item_id = steps.item_id
-    group by event_targets.target, catalogue.item_key
+    from occasions
+    join targets on targets.user_id = occasions.user_id
+    join catalogue on catalogue.item_id = occasions.item_id
+    group by targets.target, catalogue.item_key
 )
 
 select
@@ -34,7 +35,7 @@ select
     has_had,
     is_citable,
     verb,
-    row_number() over (partition by target order by age, item_key) <= $longest_history as leads_on,
+    row_number() over (partition by target order by age, item_key) <= longest_history() as leads_on,
     of_last / sum(of_last) over (partition by target) as of_last,
     of_recent / sum(of_recent) over (partition by target) as of_recent,
     of_all / sum(of_all) over (partition by target) as of_all

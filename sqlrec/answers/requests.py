@@ -11,7 +11,16 @@ from sqlrec.engines import Engine, types
 from sqlrec.engines.uploads import upload_rows
 from sqlrec.errors import InputError
 from sqlrec.ingest.roles import PAIRS, SEGMENT, Roles, in_header
-from sqlrec.schema.ids import as_stored, has_decimals, id_forms, id_types, stores_decimals
+from sqlrec.models.model import Model
+from sqlrec.schema.ids import (
+    among,
+    as_stored,
+    has_decimals,
+    id_forms,
+    id_types,
+    spelling_hint,
+    stores_decimals,
+)
 from sqlrec.schema.names import existing_table
 from sqlrec.sources.conversions import as_id
 from sqlrec.spellings import BIGINT_ID
@@ -84,3 +93,24 @@ def _from_table(engine: Engine, name: str, given: Mapping[str, str | None], role
             value = f"case when {has_decimals(value)} then replace({value}, '.0', '') else {value} end"
         listed.append(f"{value} as {side}_id")
     return engine.prepared(f"select {', '.join(listed)} from {named}")
+
+
+def item_key(model: Model, item: Any) -> int:
+    engine = model.engine
+    for (key,) in engine.fetch(
+        f"select item_key from {model.scope().read('catalogue')} where {among(engine, 'item', [item])}"
+    ):
+        return int(key)
+    raise unknown_id(model, "item", item)
+
+
+def unknown_id(model: Model, side: str, given: Any) -> InputError:
+    engine, is_quick = model.engine, side == "user" or model.fit.ranker.of_events
+    advice = f"If it is new, run `sqlrec {'refresh' if is_quick else 'fit'}`."
+    if side == "item" and (
+        titled := engine.fetch(model.scope().with_values(title=str(given)).select("titled_items"))
+    ):
+        advice = f"That is a title; give its id: {' or '.join(row.item_text for row in titled)}."
+    return InputError(
+        f"The model knows no {side} {str(given)!r}.{spelling_hint(engine, side, str(given))} {advice}"
+    )

@@ -2,17 +2,18 @@
 
 import shlex
 from collections.abc import Callable, Iterable, Mapping
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
 from sqlrec.cli.output import FORMATS, deliver, format_for
+from sqlrec.errors import OutdatedSchema, SqlrecError
 from sqlrec.evaluation.splitting import Splitting
 from sqlrec.models import DEFAULT_METHOD, METHODS, OPTION_NAMES, method_named, options_of
 from sqlrec.models.ranking import Ranking
-from sqlrec.recommender import DEFAULT_DATABASE, DEFAULT_SCHEMA, connect
+from sqlrec.recommender import DEFAULT_DATABASE, DEFAULT_SCHEMA, Recommender, connect
 from sqlrec.result import Result
 from sqlrec.settings import Option, flag, only_one
 
@@ -85,10 +86,13 @@ def command(
             # A reader leaves a DuckDB file open to other readers, and reports a missing one.
             exists = "://" in db or db == ":memory:" or Path(db).expanduser().exists()
             writing = (writes(options) if callable(writes) else writes) and (creates or exists)
-            with connect(
-                db, schema, read_only=not writing, threads=threads, memory_limit=memory_limit
-            ) as rec:
-                result = function(rec, **options)
+            opening = partial(connect, db, schema, threads=threads, memory_limit=memory_limit)
+            try:
+                with opening(read_only=not writing) as rec:
+                    result = function(rec, **options)
+            except OutdatedSchema:
+                with _open_to_migrate(opening, schema) as rec:
+                    result = function(rec, **options)
             if prints:
                 deliver(
                     in_brief(result) if form == "table" else result,
@@ -103,6 +107,14 @@ def command(
         return _with_shared(made, prints)
 
     return decorate
+
+
+def _open_to_migrate(opening: Callable[[], Recommender], schema: str) -> Recommender:
+    """Only an older schema makes a command that asks open its database for writing."""
+    try:
+        return opening()
+    except SqlrecError as error:
+        raise OutdatedSchema(schema, error) from None
 
 
 def same_database() -> str:

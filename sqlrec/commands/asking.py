@@ -4,21 +4,19 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from sqlrec.answers import listing, requests
+from sqlrec.answers import listing, related, requests
+from sqlrec.answers.destinations import Destination, RemoteDestination
+from sqlrec.answers.pairs import explanation, predictions
 from sqlrec.commands.base import COUNT, Column, Commands, flat, named_columns
-from sqlrec.compiler import Scope, Subquery
-from sqlrec.errors import SettingsError, StateError
-from sqlrec.execution.predictions import in_order_asked, predicted
-from sqlrec.messages import counted, note
+from sqlrec.errors import SettingsError
+from sqlrec.messages import note
 from sqlrec.models.model import Model
 from sqlrec.models.ranking import Ranking
 from sqlrec.result import Result
 from sqlrec.schema.fits import StoredModel
-from sqlrec.schema.ids import among, spelling_hint
+from sqlrec.schema.ids import among
 from sqlrec.schema.summary import change_counts
 from sqlrec.settings import Option
-from sqlrec.sources.destinations import Destination
-from sqlrec.sources.elsewhere import RemoteDestination
 
 GROUPS = ("average", "least-misery")
 # A rule, or several that all hold.
@@ -47,7 +45,7 @@ class Asking(Commands):
         def question(model: Model) -> str:
             asked = requests.pairs(self._engine, [(user, item)] if pairs is None else pairs, given, encoding)
             columns = "user_id, item_id, prediction, low, high, support, basis, rating"
-            answers = _predictions(model, asked).read("requested_predictions")
+            answers = predictions(model, asked).read("requested_predictions")
             return f"select {columns} from {answers} order by position"
 
         return self._answer(question, [user] if pairs is None else (), into, replace, to_url)
@@ -109,98 +107,34 @@ class Asking(Commands):
         n, rules = COUNT.check("n", n), Ranking(offer=offer)
 
         def question(model: Model) -> str:
-            is_as_fitted = offer in (None, model.values["offer"])
+            is_as_fitted = offer in (None, model.fit.offer)
             return listing.audience(listing.under_rules(model, rules, exclude), item, n, is_as_fitted)
 
         return self._answer(question, (), into, replace, to_url)
 
     def together(self, item: Any, *, n: int = 10, where: Texts = None) -> Result:
         """The items that most tellingly share a basket with this one, counted from the data as it is now."""
-        first = f"where rank <= {COUNT.check('n', n)} order by rank"
-
-        def question(model: Model) -> str:
-            engine, named = self._engine, among(self._engine, "item", [item])
-            scope = (
-                listing.under_rules(model, Ranking.taken_from({"where": where}))
-                .scope()
-                .with_values(stores_companions=False)
-            )
-            for name in ("basket_items", "basket_totals"):
-                scope = scope.bind(**{name: engine.prepared(scope.select(name))})
-            scope = scope.narrowed("first_items", named)
-            if not engine.count(scope.read("first_items")):
-                listing.item_key(model, item)
-                note("That item is in no basket.")
-            return f"select * from {scope.read('items_together')} {first}"
-
-        return self._answer(question, minds_changes=False)
+        n, ruled = COUNT.check("n", n), _passing(where)
+        return self._answer(lambda model: related.together(ruled(model), item, n), minds_changes=False)
 
     def trending(self, *, n: int = 10, where: Texts = None) -> Result:
         """The items with most events just now."""
-        first = f"where rank <= {COUNT.check('n', n)} order by rank"
-
-        def question(model: Model) -> str:
-            scope = listing.under_rules(model, Ranking.taken_from({"where": where})).scope()
-            if not self._engine.fetch(
-                f"select 1 from {scope.read('interactions')} where occurred_at is not null limit 1"
-            ):
-                note("Nothing has a time, so these are the items with most events of all time.")
-            return f"select * from {scope.read('trending_items')} {first}"
-
-        return self._answer(question)
+        n, ruled = COUNT.check("n", n), _passing(where)
+        return self._answer(lambda model: related.trending(ruled(model), n))
 
     def explain(self, user: Any, item: Any, *, ranking: bool = False) -> Result:
         """The parts of a prediction, largest first; with `ranking`, the parts of the item's score."""
-
-        def question(model: Model) -> str:
-            asked = requests.ids(self._engine, user=[user], item=[item])
-            if model.method.by_events and (ranking or not model.method.predicts):
-                scope = model.scope().with_values(include_rated=True)
-                pair = (
-                    f"select target, {listing.item_key(model, item)} as item_key from {scope.read('targets')}"
-                )
-                if not self._engine.count(scope.read("targets")):
-                    raise listing.unknown_id(model, "user", user)
-                return scope.bind(target_pairs=Subquery(pair)).select("explained_score")
-            batch = model.batch(asked, numbered=False, for_lists=False)
-            pair = batch.scratch("requested_pairs")
-            is_known = bool(self._engine.count(pair))
-            scope = batch.scope.bind(target_pairs=pair) if is_known or ranking else _predictions(model, asked)
-            if ranking and not is_known and model.method.predicts:
-                _predictions(model, asked)  # For its note on which id is unknown.
-            scope = scope.with_values(include_rated=True, is_known=is_known)
-            return scope.select(
-                "explained_score" if ranking or not model.method.predicts else "explained_prediction"
-            )
-
-        return self._answer(question, [user])
+        return self._answer(lambda model: explanation(model, user, item, ranking), [user])
 
     def similar(self, item: Any, *, n: int = 10, where: Texts = None) -> Result:
         """An item's nearest items."""
-        n = COUNT.check("n", n)
-
-        def question(model: Model) -> str:
-            model = listing.under_rules(model, Ranking.taken_from({"where": where}))
-            scope = model.scope().with_values(n=n)
-            if (
-                scope.values["has_item_rules"]
-                and scope.values["item_nearness"] == "links"
-                and scope.values["predictor"] != "knn"
-            ):
-                scope = scope.with_values(item_nearness="cosine")  # Too few of the stored links may pass.
-            return _nearest(model, scope, "item", item).select("similar_items")
-
-        return self._answer(question)
+        n, ruled = COUNT.check("n", n), _passing(where)
+        return self._answer(lambda model: related.similar(ruled(model), item, n))
 
     def neighbours(self, user: Any, *, n: int = 10) -> Result:
         """A user's nearest users."""
-        first = f"where rank <= {COUNT.check('n', n)} order by rank"
-        return self._answer(
-            lambda model: (
-                f"select * from {_nearest(model, model.scope(), 'user', user).read('user_neighbours')} "
-                f"{first}"
-            )
-        )
+        n = COUNT.check("n", n)
+        return self._answer(lambda model: related.neighbours(model, user, n))
 
     def _answer(
         self,
@@ -225,18 +159,20 @@ class Asking(Commands):
             theirs = among(self._engine, "user", users) if users else None
             if minds_changes:
                 _note_if_stale(model, theirs)
-            return deliver(question(model.narrowed(theirs, "ratings", "events") if theirs else model))
+            return deliver(question(model.narrowed(theirs) if theirs else model))
 
         return self._session.ask(answered)
+
+
+def _passing(where: Texts) -> Callable[[Model], Model]:
+    return lambda model: listing.under_rules(model, Ranking.taken_from({"where": where}))
 
 
 def _note_if_stale(model: StoredModel, theirs: str | None) -> None:
     """A row store would read every rating for the whole answer, so there only the users asked about count."""
     if theirs and model.engine.dialect.indexed:
         is_stale = bool(
-            change_counts(
-                model.narrowed(theirs, "ratings", "events", "scores", "user_profiles", "user_versions")
-            )["changed_users"]
+            change_counts(model.narrowed(theirs, "scores", "user_keys", "user_versions"))["changed_users"]
         )
     else:
         now = model.engine.fetch(model.scope().select("fingerprint"))[0]
@@ -245,33 +181,3 @@ def _note_if_stale(model: StoredModel, theirs: str | None) -> None:
     if is_stale:
         what = "events" if model.method.reads_events else "ratings"
         note(f"The {what} have changed since the model last saw them. Run `sqlrec refresh`, or `sqlrec fit`.")
-
-
-def _predictions(model: Model, asked: str) -> Scope:
-    if not model.method.predicts:
-        raise StateError(
-            f"{model.method.name} only ranks, and predicts no ratings. Ask with `sqlrec recommend`, or "
-            f"fit --method blend on ratings."
-        )
-    batch = model.batch(asked, for_lists=False)
-    scope = predicted(batch, [batch.scope])[0]
-    scope = scope.bind(requested_predictions=in_order_asked(batch, scope))
-    for unknown in model.engine.fetch(scope.select("unknown_requests")):
-        pairs, side = counted(unknown.pairs, "pair"), unknown.basis.removeprefix("unknown_")
-        hint = spelling_hint(model.engine, side, unknown.example or "")
-        note(
-            f"The {scope.values['unknown_ids']} answers {pairs} with an unknown {side}, such as "
-            f"{unknown.example!r}.{hint}"
-        )
-    return scope
-
-
-def _nearest(model: Model, scope: Scope, side: str, subject: Any) -> Scope:
-    named = among(model.engine, side, [subject])
-    if not model.engine.count(f"{scope.read(f'{side}_profiles')} where {named}"):
-        if side == "user" or not model.method.by_events:
-            raise listing.unknown_id(model, side, subject)
-        listing.item_key(model, subject)
-        if scope.values["ranker"] == "next":
-            note("No user has taken that item yet, so these are the nearest by their words.")
-    return scope.narrowed(f"{side}_neighbours", named)

@@ -1,16 +1,17 @@
 """What the commands share: the connection, and how they take their arguments."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from sqlrec.commands.session import Session
-from sqlrec.compiler import Scope, Subquery
 from sqlrec.engines import Engine
-from sqlrec.errors import SettingsError
 from sqlrec.models import DEFAULT_METHOD, Method, changed, method_named, method_written
-from sqlrec.schema import facts, fits, readings
+from sqlrec.models.fit import Fit
+from sqlrec.models.model import Model
+from sqlrec.models.rankers import Next
+from sqlrec.schema import fits, readings, rules
 from sqlrec.schema.data import count_rows
-from sqlrec.schema.origin import read_origin
 from sqlrec.settings import Option
 
 Column = str | int | None
@@ -30,11 +31,11 @@ class Commands:
         if stored and (rows["ratings"] or not (stored.method.predicts and rows["events"])):
             method = changed(stored.method, options)
         elif name is None and rows["events"] and not rows["ratings"]:
-            method = changed(method_named("next", {}), options)
+            method = changed(method_named(Next.name, {}), options)
         else:
             method = method_written(DEFAULT_METHOD if name is None else name, options)
         if rows["events"] and method.ranking.ranker == "auto":
-            method = changed(method, {"ranker": "next"})
+            method = changed(method, {"ranker": Next.name})
         is_chosen = (
             "store_top" in options or "store-top" in (name or "") or (stored and stored.method.reads_events)
         )
@@ -42,25 +43,13 @@ class Commands:
             method = changed(method, {"store_top": _STORED_PLACES})
         return method
 
-    def _checked(self, engine: Engine, method: Method) -> Method:
+    def _unfitted(self, engine: Engine, method: Method) -> Model:
         """The method in this schema, or an error if it names a column or a table that is not there."""
-        method = facts.in_schema(engine, method, read_origin(engine).scale)
-        method = facts.in_schema(engine, facts.with_real_names(engine, method), read_origin(engine).scale)
-        readings.require_few_enough_items(engine, method)
-        method = readings.with_readings(engine, method, fits.find_model(self._engine))
-        scope = Scope(engine.dialect, fits.data_tables(engine), method.constants({}))
-        if scope.values["has_item_rules"]:
-            named = f"select item_id from {scope.read('interactions')}"
-            named += f" union all select item_id from {scope.read('items')}" * (
-                method.by_events and scope.values["items_share_ids"]
-            )
-            key = "row_number() over (order by item_id) as item_key"
-            listable = f"select item_id, {key} from ({named}) as named group by item_id"
-            if not facts.allowed_count(engine, scope.bind(listable_items=Subquery(listable))):
-                raise SettingsError(
-                    "No item passes --where, so every list would be empty. Nothing was changed."
-                )
-        return method
+        method = rules.with_real_names(engine, method, rules.schema_facts(engine, method).item_columns)
+        fit = Fit(method, rules.schema_facts(engine, method))
+        model = Model(engine, fit, fits.data_tables(engine), {})
+        readings.check_items(model)
+        return replace(model, fit=readings.with_readings(engine, fit, fits.find_model(self._engine)))
 
 
 def flat(values: Iterable[Any], many: Any = Iterable) -> list[Any]:

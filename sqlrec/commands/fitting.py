@@ -6,21 +6,20 @@ from dataclasses import replace
 from typing import Any
 
 from sqlrec.commands.base import Commands
-from sqlrec.compiler import Scope
 from sqlrec.engines import Engine
 from sqlrec.errors import InputError, SqlrecError
-from sqlrec.execution.build import Build
+from sqlrec.facts import REPEATS_WORTH_OFFERING
 from sqlrec.messages import inform, note
-from sqlrec.models import Method
-from sqlrec.models.events import REPEATS_WORTH_OFFERING
-from sqlrec.models.model import Model, Patch, scope_of
+from sqlrec.models import Method, phases
+from sqlrec.models.fit import Fit
+from sqlrec.models.model import Model
+from sqlrec.models.patches import Patch, cataloguing, forgetting, refreshing, relisting
 from sqlrec.models.ranking import RULES
 from sqlrec.result import Result, from_dicts
-from sqlrec.schema import exclusions, facts, fits, forgotten, readings
+from sqlrec.schema import exclusions, fits, forgotten, readings, rules
 from sqlrec.schema.data import count_rows, count_users
 from sqlrec.schema.ids import among, spelling_hint
-from sqlrec.schema.migrate import FORGOTTEN, SUPERSEDED
-from sqlrec.schema.origin import read_origin
+from sqlrec.schema.origin import FORGOTTEN, SUPERSEDED, read_origin
 from sqlrec.schema.summary import note_unlisted_items, worth_showing
 from sqlrec.settings import flag
 from sqlrec.sources.linking import follow_source, renew_view
@@ -34,24 +33,20 @@ class Fitting(Commands):
             fits.require_free_names(self._engine)
             follow_source(self._engine)
             forgotten.purge(self._engine)
-            chosen = self._checked(self._engine, self._method(method, options))
-            _note_lost_rules(fits.find_model(self._engine), chosen)
-            exclusions.note_unmatched(self._engine, chosen.facts["exclusions"])
+            model = self._unfitted(self._engine, chosen := self._method(method, options))
+            _note_lost_rules(fits.find_model(self._engine), model.method)
+            exclusions.note_unmatched(self._engine, model.fit.schema.exclusions)
             if chosen.reads_events:
-                readings.say_kinds(self._engine, chosen)
-            model = _fitted(self._engine, chosen)
+                readings.say_kinds(self._engine, model.fit)
+            else:
+                model = replace(model, fit=replace(model.fit, parameters={}))
+            model = _published(model)
             note_unlisted_items(self._engine)
-            _note_ties(model)
-        chosen.note_idle_options(options, model.values["ranker"])
-        if chosen.ranking.ranker == "auto" and model.values["ranker"] == "prediction":
-            note(
-                "Lists are sorted by predicted rating, which favours obscure items. --ranker ease does "
-                "better."
-            )
-        facts.note_negative_scores(model.values)
+        chosen.note_idle_options(options, model.fit.ranker)
+        model.fit.ranker.note_rules(model.fit)
         if chosen.reads_events:
-            _say_choices(model)
-        shown = {"fit_id": model.fit_id, "method": chosen.name, **worth_showing(model)}
+            _say_choices(model.fit)
+        shown = {"fit_id": model.fit_id, "method": chosen.name, **worth_showing(model.fit)}
         # Columns are only ever appended.
         later = {name: shown.pop(name) for name in ("factors", "factors_weight") if name in shown}
         return from_dicts([shown | {"seconds": time.monotonic() - started} | later])
@@ -65,17 +60,18 @@ class Fitting(Commands):
             count_rows(engine)  # A source that is gone gets its own message.
             forgotten.purge(engine)
             model = fits.require_fit(engine, model.fit_id)
-            facts.check_rules(engine, model.scope())
-            exclusions.note_unmatched(engine, model.values["exclusions"])
+            rules.check_rules(model)
+            exclusions.note_unmatched(engine, model.fit.schema.exclusions)
             record = engine.scratch(model.scope().select("refreshed_model"))
             changed = engine.prepared(model.scope().select("changed_users"))
-            catalogued = model.cataloguing()
-            patches = catalogued + (model.refreshing(changed) if (users := engine.count(changed)) else [])
+            catalogued = cataloguing(model)
+            users = engine.count(changed)
+            patches = catalogued + (refreshing(model, changed, phases.steps_of(model.fit)) if users else [])
             # These are what the next refresh compares with: without transactions, they go last.
             patches.sort(key=lambda patch: patch.table in ("scores", "user_versions", "catalogue"))
             # New items, or what a rule reads, may move anybody's list.
             for_all = bool(catalogued) or model.method.ranking.has_rules()
-            lists = model.relisting(None if for_all else changed, patches) if users or for_all else []
+            lists = relisting(model, None if for_all else changed, patches) if users or for_all else []
             with engine.transaction():
                 _apply(model, [*lists, *patches])
                 engine.replace_rows(str(model.tables["fit_record"]), f"select * from {record}")
@@ -88,14 +84,12 @@ class Fitting(Commands):
             model, source = fits.find_model(engine), read_origin(engine)
             named = _stored_user(engine, model, user)
             before = _counts_of_users_rows(engine)
-            record = engine.scratch(
-                Scope(engine.dialect, fits.data_tables(engine)).select("forgetting", requests=named)
-            )
-            patches = model.forgetting(named) if model else []
-            # The profile goes last: without transactions, it is what lets a second try find the user's key.
-            patches.sort(key=lambda patch: patch.table == "user_profiles")
+            record = engine.scratch(fits.scope_of_data(engine).select("forgetting", requests=named))
+            patches = forgetting(model, named) if model else []
+            # The key goes last: without transactions, a second try needs it.
+            patches.sort(key=lambda patch: patch.table == "user_keys")
             theirs = source.of_users()
-            data = [Patch(name, None, named, "user_id") for name in theirs]
+            data = [Patch(name, None, (named, "user_id")) for name in theirs]
             lists = _lists_without(model, named, [*data, *patches]) if model else []
             with engine.transaction():
                 as_text = f"(select cast(user_id as {engine.dialect.type('string')}) as user_id from {named})"
@@ -128,27 +122,19 @@ class Fitting(Commands):
         )
 
 
-def _fitted(engine: Engine, method: Method) -> fits.StoredModel:
-    """Build beside the live model, from one copy of the ratings; then switch the views."""
-    fit_id = fits.next_fit_id(engine)
+def _published(model: Model) -> fits.StoredModel:
+    """Build beside the live model, from one copy of the data; then switch the views."""
+    engine, fit_id = model.engine, fits.next_fit_id(model.engine)
     try:
         with engine.scratch_space(), engine.frugal(sum(count_rows(engine).values())):
-            scope = scope_of(
-                engine.dialect, fits.data_tables(engine), {"exclusions": method.facts["exclusions"]}
-            )
-            build = Build(engine, scope, method, fits.prefix_of(fit_id))
-            fits.record_fit(build, fit_id, method)
-            training = engine.prepared(build.scope.select("current_ratings"))
-            build.base = build.base.bind(ratings=training, current_ratings=training)
-            if method.reads_events:
-                build.base = build.base.bind(interactions=engine.prepared(build.scope.select("interactions")))
-            method.fit(build)
-            fits.record_estimates(build)
+            build = model.build(fits.prefix_of(fit_id)).run([fits.recording(fit_id, model.method)])
+            model = model.fitted(build, phases.OF_A_FIT)
+            build.run(fits.recording_numbers(build.history))
         if earlier := fits.find_model(engine):
             engine.copy_grants(str(earlier.tables["fit_record"]), list(map(str, build.tables.values())))
-        model = replace(fits.require_fit(engine, fit_id), parameters=build.parameters)
-        fits.publish(model)
-        return model
+        stored = replace(fits.require_fit(engine, fit_id), fit=model.fit)
+        fits.publish(stored)
+        return stored
     finally:
         with suppress(SqlrecError):  # Whatever stays is swept by the next command that writes.
             fits.sweep(engine)
@@ -166,11 +152,11 @@ def _counts_of_users_rows(engine: Engine) -> dict[str, int]:
 def _lists_without(model: Model, user: str, patches: list[Patch]) -> list[Patch]:
     """A user is forgotten even where a broken rule stops the others' lists from being made again."""
     try:
-        facts.check_rules(model.engine, model.scope())
+        rules.check_rules(model)
     except SqlrecError as error:
         note(f"Other users' stored lists stay as they were. {error}")
-        return [Patch("top_lists", None, user, "user_id")]
-    return model.relisting(user, patches)
+        return [Patch("top_lists", None, (user, "user_id"))]
+    return relisting(model, user, patches)
 
 
 def _stored_user(engine: Engine, model: Model | None, user: Any) -> str:
@@ -181,7 +167,7 @@ def _stored_user(engine: Engine, model: Model | None, user: Any) -> str:
     if model and "user_versions" in model.tables:
         places.append(f"select user_id, null from {model.tables['user_versions']} where {theirs}")
     if model:
-        places.append(f"select user_id, user_key from {model.tables['user_profiles']} where {theirs}")
+        places.append(f"select user_id, user_key from {model.tables['user_keys']} where {theirs}")
     named = engine.scratch(
         f"select user_id, max(user_key) as user_key from ({' union all '.join(places)}) as found group "
         f"by user_id"
@@ -199,35 +185,11 @@ def _note_lost_rules(live: Model | None, chosen: Method) -> None:
             note(f"This fit drops or replaces the stored rule {flag(name)} {written!r}.")
 
 
-def _say_choices(model: Model) -> None:
-    values = model.values
-    offered = (
-        "may hold what a user has had" if values["offer"] == "any" else "hold only what is new to a user"
-    )
-    repeats, why = f"{values['repeat_share']:.0%} of the goal events repeat an item", ""
-    if not model.method.ranking.offer and values["ranker"] != "again":
-        is_borne_out = values["offers_repeats"] == (values["repeat_share"] >= REPEATS_WORTH_OFFERING)
+def _say_choices(fit: Fit) -> None:
+    share, offers_repeats = fit.facts.repeat_share, fit.offer == "any"
+    offered = "may hold what a user has had" if offers_repeats else "hold only what is new to a user"
+    repeats, why = f"{share:.0%} of the goal events repeat an item", ""
+    if not fit.method.ranking.offer and not fit.ranker.offers_only_repeats:
+        is_borne_out = offers_repeats == (share >= REPEATS_WORTH_OFFERING)
         why = f", since {repeats}" if is_borne_out else f", as in earlier fits, though {repeats}"
-    inform(f"Ranking by {values['ranker']}. Lists {offered} (--offer {values['offer']}){why}.")
-
-
-def _note_ties(model: Model) -> None:
-    """A cheap sign first, and then some users' lists."""
-    engine, scope = model.engine, model.scope()
-    if model.method.by_events:
-        return
-    if "rank_links" in model.tables:
-        if not engine.count(scope.read("rank_links")):
-            note(
-                "No two items share a user, so the lists are only ties, settled by popularity and then by id."
-            )
-    elif engine.fetch(scope.select("pair_costs"))[0].distinct_baselines == 1:
-        batch = model.batch(
-            engine.scratch(f"select user_id from {scope.read('user_profiles')} where user_key <= 20")
-        )
-        scores = batch.collect("item_scores")
-        if not engine.fetch(f"select 1 from {scores} group by target having max(score) > min(score) + 1e-12"):
-            note(
-                "Every item gets the same score, so the lists are only ties, in the order of the ids. "
-                "Try --ranker ease."
-            )
+    inform(f"Ranking by {fit.ranker.name}. Lists {offered} (--offer {fit.offer}){why}.")

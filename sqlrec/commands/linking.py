@@ -1,17 +1,16 @@
 """The commands that use a table of the user's own as the data."""
 
 import os
-from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
 
 from sqlrec.commands.base import Column, Commands, named_columns
 from sqlrec.demo import sample
-from sqlrec.ingest.roles import EVENTS, IMPLICIT, RATINGS, Given, Roles
+from sqlrec.ingest.roles import EVENTS, IMPLICIT, RATINGS
 from sqlrec.result import Result, from_dicts
 from sqlrec.schema import summary
-from sqlrec.settings import Scale, checked_scale
-from sqlrec.sources import elsewhere, linking
+from sqlrec.settings import checked_scale
+from sqlrec.sources import linking
+from sqlrec.sources.linking import LinkRequest
 
 
 class Linking(Commands):
@@ -35,17 +34,11 @@ class Linking(Commands):
     ) -> Result:
         """Use a table or view as the ratings, or copy one `from_url`. It is never written to."""
         columns = named_columns(user=user, item=item, rating=rating, time=time, title=title)
+        request = LinkRequest(
+            columns, IMPLICIT if implicit else RATINGS, snapshot, attach, from_url, checked_scale(scale)
+        )
         with self._session.writing(creating=True):
-            self._link(
-                {"ratings": table, "items": items, "users": users},
-                columns,
-                IMPLICIT if implicit else RATINGS,
-                checked_scale(scale),
-                snapshot,
-                attach,
-                replace,
-                from_url,
-            )
+            self._link(request, replace, ratings=table, items=items, users=users)
             counts = summary.rating_counts(self._engine)
             summary.note_unrated_zeros(self._engine, counts, "link a view that leaves those rows out")
         summary.note_rows_left_out(counts)
@@ -85,41 +78,14 @@ class Linking(Commands):
             amount=amount,
             title=title,
         )
+        request = LinkRequest(columns, EVENTS, snapshot, attach, from_url)
         with self._session.writing(creating=True):
-            self._link(
-                {"events": table, "items": items, "users": users},
-                columns,
-                EVENTS,
-                None,
-                snapshot,
-                attach,
-                replace,
-                from_url,
-            )
+            self._link(request, replace, events=table, items=items, users=users)
             return from_dicts([summary.events_in_brief(self._engine)])
 
-    def _link(
-        self,
-        names: Mapping[str, str | None],
-        columns: Given,
-        roles: Roles,
-        scale: Scale | None,
-        snapshot: bool,
-        attach: Any,
-        replace: bool,
-        from_url: str | None,
-    ) -> None:
-        engine, file = self._engine, Path(attach) if attach else None
-        link = linking.checked_link(
-            engine,
-            {name: table for name, table in names.items() if table},
-            columns,
-            roles,
-            scale=scale,
-            snapshot=snapshot,
-            attach=file,
-            url=from_url and elsewhere.source_url(from_url),
-        )
+    def _link(self, request: LinkRequest, replace: bool, **tables: str | None) -> None:
+        engine = self._engine
+        link = linking.checked_link(engine, {name: table for name, table in tables.items() if table}, request)
         with engine.transaction():
             sample.make_way(engine)
             if not replace:

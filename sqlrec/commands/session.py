@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from sqlrec.engines import Engine
-from sqlrec.errors import DISK_FULL, DatabaseError, InputError, read_only_refusal
+from sqlrec.errors import DISK_FULL, DatabaseError, InputError, OutdatedSchema, SqlrecError, read_only_refusal
+from sqlrec.messages import inform
+from sqlrec.migrations import is_current, migrate, require_schema
 from sqlrec.schema import fits
 from sqlrec.schema.data import count_rows
-from sqlrec.schema.migrate import migrate, require_current, require_schema
-from sqlrec.sources.upgrade import upgrade
 
 T = TypeVar("T")
 _DATABASE_SIGNATURES = (("DuckDB", 8, b"DUCK"), ("SQLite", 0, b"SQLite format 3"))
@@ -36,7 +36,7 @@ class Session:
             if not creating:
                 require_schema(self.engine)
             with _minding_the_disk(), self.engine.lock(), self.engine.scratch_space():
-                applied = migrate(self.engine, upgrade)
+                applied = migrate(self.engine)
                 fits.finish_switching(self.engine)
                 fits.sweep(self.engine)
                 yield applied
@@ -45,11 +45,20 @@ class Session:
     def reading(self) -> Iterator[None]:
         with self.engine.working():
             self.engine.begin_reading()
-            require_current(self.engine)
+            require_schema(self.engine)
+            if not is_current(self.engine):
+                self._migrate()
             # A row store would read them all to count them, and only DuckDB has a use for the number.
             rows = sum(count_rows(self.engine, "limit 0" if self.engine.dialect.indexed else "").values())
             with _minding_the_disk(), self.engine.frugal(rows), self.engine.scratch_space():
                 yield
+
+    def _migrate(self) -> None:
+        try:
+            with self.writing():
+                inform(f"The schema {self.engine.schema} was from an older sqlrec, and has been migrated.")
+        except SqlrecError as error:
+            raise OutdatedSchema(self.engine.schema, error) from None
 
     def ask(self, question: Callable[[fits.StoredModel], T]) -> T:
         """Put a question to the live model, and again to its successor if a refit takes it away meanwhile."""

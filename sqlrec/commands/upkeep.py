@@ -9,10 +9,10 @@ from sqlrec.engines.dialects import DIALECTS
 from sqlrec.errors import SettingsError
 from sqlrec.export.script import script_for
 from sqlrec.messages import inform
+from sqlrec.migrations import stored_version
 from sqlrec.result import Result, from_dicts
 from sqlrec.schema import summary
 from sqlrec.schema.data import drop
-from sqlrec.schema.migrate import stored_version
 from sqlrec.settings import Option
 
 
@@ -42,7 +42,7 @@ class Upkeep(Commands):
     def info(self) -> Result:
         """What is stored, and how many ratings have changed since the model saw them."""
         with self._session.reading():
-            return from_dicts([summary.summary(self._engine)])
+            return from_dicts([summary.summary(self._engine, stored_version(self._engine))])
 
     def drop(self, *, all: bool = False) -> None:
         """Remove the model; with `all`, also the loaded ratings and items. A linked table always stays."""

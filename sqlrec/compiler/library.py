@@ -117,7 +117,7 @@ def _faults(built: Library, file: Template) -> Iterator[str]:
 def _read_under(built: Library, relation: Part, seen: set[str]) -> set[str]:
     """The constants and inputs that are read by the files that a relation may lead to."""
     passed = [value[1] for value in relation[3].values() if value[0] == "relation"]
-    suppliers = [each.name for each in built.suppliers.get(relation[1], [])]
+    suppliers = [each.name for name in (relation[1], *passed) for each in built.suppliers.get(name, [])]
     found = set()
     for name in {relation[1], *passed, *suppliers} & built.files.keys() - seen:
         seen.add(name)
@@ -127,7 +127,10 @@ def _read_under(built: Library, relation: Part, seen: set[str]) -> set[str]:
             for hole in holes(file.parts)
             if hole[0] == "call" and hole[1] in built.macros
         ]
-        found |= {*file.inputs, *re.findall(r'\["constant", "(\w+)"\]', json.dumps([file.parts, called]))}
+        found |= {
+            *file.inputs,
+            *re.findall(r'\["constant", "(\w+)"\]', json.dumps([file.parts, called, file.supplies])),
+        }
         for hole in holes(file.parts):
             found |= _read_under(built, hole, seen) if hole[0] == "relation" else set()
     return found

@@ -190,6 +190,12 @@ def _claim_arms(read: _Text, union: exp.Union) -> None:
     guards = list(map(_guard, selects))
     if all(guard == ["and"] for guard in guards):
         return
+    if any(
+        each.args.get("distinct")
+        for each in union.find_all(exp.Union)
+        if each.parent_select is union.parent_select
+    ):
+        raise CompileError("only an arm of a UNION ALL may be left out by a constant.")
     spans = []
     for select in selects:
         table = select.args["from_"].find(exp.Table)

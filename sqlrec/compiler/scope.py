@@ -71,12 +71,12 @@ class Scope:
             return file.comment + "with " + ",\n\n".join([*ctes, body])
         return file.comment + ("with " + ",\n\n".join(ctes) + "\n\n" if ctes else "") + body
 
-    def uses(self, name: str, other: str) -> bool:
-        """Whether the query of `name` goes through the other file."""
+    def reads(self, name: str) -> set[str]:
+        """The files and the bound relations that the query of `name` goes through."""
         linker = _Linker(self)
         file = linker.file_for(name, {}, "the driver")
         linker.render(file.parts, file, {})
-        return other in {file.name, *linker.read}
+        return {file.name, *linker.read}
 
 
 def macro(dialect: Dialect, name: str, *arguments: str) -> str:

@@ -5,16 +5,16 @@ from dataclasses import replace
 from itertools import product
 from typing import TYPE_CHECKING
 
-from sqlrec.compiler import Scope
 from sqlrec.demo.shop import orders, products
 from sqlrec.engines import Engine
 from sqlrec.engines.uploads import upload_rows
 from sqlrec.errors import StateError
 from sqlrec.messages import note
+from sqlrec.migrations import migrate
 from sqlrec.schema.data import count_users, drop
-from sqlrec.schema.fits import data_tables
-from sqlrec.schema.migrate import migrate, name_taken
+from sqlrec.schema.fits import scope_of_data
 from sqlrec.schema.origin import read_origin, write_origin
+from sqlrec.schema.public import name_taken
 from sqlrec.sources.described import store_described
 from sqlrec.sources.events import store_events
 from sqlrec.sources.loading import store_ratings
@@ -75,8 +75,10 @@ def _ratings() -> list[tuple[str, str, float, None]]:
 
 
 def _fingerprint(engine: Engine) -> list[float]:
-    scope = Scope(engine.dialect, data_tables(engine), {"reads_events": True})
-    return [*engine.fetch(scope.select("fingerprint"))[0], engine.count(engine.qualified("items"))]
+    return [
+        *engine.fetch(scope_of_data(engine).select("fingerprint"))[0],
+        engine.count(engine.qualified("items")),
+    ]
 
 
 def _holds_only_the_sample(engine: Engine) -> bool:
@@ -91,7 +93,7 @@ def load_sample(engine: Engine, events: bool = False) -> None:
         drop(engine, everything=True)
         migrate(engine)
     source = read_origin(engine)
-    if events and not source.has_events_table:
+    if events and "events" in source.foreign:
         raise name_taken(engine, "events")
     if source.tables or any(engine.count(engine.qualified(name)) for name in source.data()):
         raise StateError(

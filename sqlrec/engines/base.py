@@ -192,6 +192,9 @@ class Engine(Writer):
     def count(self, relation: str) -> int:
         return int(self.fetch(f"select count(*) from {relation}")[0][0])
 
+    def count_distinct(self, table: object, column: str) -> int:
+        return self.count(f"(select distinct {column} from {table}) as counted")
+
     def create_schema(self) -> None:
         self.execute(f"create schema if not exists {self.dialect.quote(self.schema)}")
 

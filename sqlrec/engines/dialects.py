@@ -2,7 +2,7 @@
 
 import numbers
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,6 +46,14 @@ class Dialect:
         if isinstance(value, numbers.Real):
             return f"cast({float(value)!r} as {self.type('double')})"
         return self._text(str(value))
+
+    def rows(self, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> str:
+        """A query for rows that are written out in it. `columns` has their types."""
+        listed = ",\n    ".join(f"({', '.join(map(self.literal, row))})" for row in rows)
+        typed = ", ".join(f"cast({name} as {self.type(kind)}) as {name}" for name, kind in columns.items())
+        if not listed:
+            return self.rows(columns, [[None] * len(columns)]) + " where false"
+        return f"select {typed}\nfrom (values\n    {listed}\n) as written ({', '.join(columns)})"
 
     def deferred_call(self, name: str, arguments: Sequence[str]) -> str | None:
         """What stands for a macro whose spelling is not known until the SQL runs, as under dbt."""

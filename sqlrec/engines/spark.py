@@ -25,7 +25,7 @@ _READS = re.compile(
     r"(\s|\(|--.*\n|/\*(?s:.*?)\*/)*(?:(select|values|table|with|from)|show|desc|describe|explain)\b", re.I
 )
 _WRITING_PLAN = re.compile(
-    r"== Physical Splitting ==\s+(Execute|Union\s+:- Execute|\w*(Append|Overwrite|Write|Replace))"
+    r"== Physical Plan ==\s+(Execute|Union\s+:- Execute|\w*(Append|Overwrite|Write|Replace))"
 )
 _SECRETS = re.compile(r"(token|password)=[^;\s]+", re.IGNORECASE)
 

@@ -27,14 +27,14 @@ def fit_signals(
 ) -> Fitted:
     """`sample` holds the rows of `weight_sample.sql`, and `own` the items' own signals' columns."""
     pair = sample["target"].astype(np.int64) << 32 | sample["item_key"].astype(np.int64)
-    has_truth = np.isin(sample["target"], sample["target"][sample["is_true"] > 0])
-    _, firsts, row_of = np.unique(pair[has_truth], return_index=True, return_inverse=True)
-    sample = {name: np.asarray(column)[has_truth] for name, column in sample.items()}
+    has_hit = np.isin(sample["target"], sample["target"][sample["is_hit"] > 0])
+    _, firsts, row_of = np.unique(pair[has_hit], return_index=True, return_inverse=True)
+    sample = {name: np.asarray(column)[has_hit] for name, column in sample.items()}
 
     signals = [f"{link}_{way}" for link in links for way in ways]
     design, scales = np.zeros((len(firsts), len(signals) + len(own)), order="F"), {}
     for number, link in enumerate(links, 1):
-        rows = np.flatnonzero(sample["link"] == number)
+        rows = np.flatnonzero(sample["signal_key"] == number)
         for way in ways if len(rows) else ():
             x, name = sample[f"of_{way}"][rows], f"{link}_{way}"
             scales[f"{name}_scale"] = scale = float(f"{np.exp(np.log(x).mean()):.{_DIGITS}g}")
@@ -43,21 +43,19 @@ def fit_signals(
 
     names = [f"{signal}_weight" for signal in (*signals, *own)]
     lowest = np.array([0.0] * len(signals) + [-np.inf] * len(own))
-    likelihood = _Likelihood(design, *(sample[name][firsts] for name in ("target", "is_true", "stands_for")))
+    likelihood = _Likelihood(design, *(sample[name][firsts] for name in ("target", "is_hit", "stands_for")))
     weights, history = _maximise(likelihood, np.array([start[name] for name in names]), lowest)
     found = {name: round(float(weight), _DIGITS) for name, weight in zip(names, weights, strict=True)}
     return Fitted("next", scales | found, history, len(history) < _MAX_ITERATIONS)
 
 
 class _Likelihood:
-    """Each user counts once, however many truths they have. Rows are sorted by user."""
+    """Each user counts once, however many hits they have. Rows are sorted by user."""
 
-    def __init__(self, design: Array, users: Array, is_true: Array, stands_for: Array) -> None:
+    def __init__(self, design: Array, users: Array, is_hit: Array, stands_for: Array) -> None:
         self.design, self._log_counts = design, np.log(stands_for.astype(float))
         _, self._starts, self._user_of = np.unique(users, return_index=True, return_inverse=True)
-        self._truths = (
-            is_true / np.add.reduceat(is_true.astype(float), self._starts)[self._user_of]
-        ) @ design
+        self._hits = (is_hit / np.add.reduceat(is_hit.astype(float), self._starts)[self._user_of]) @ design
         self.users = len(self._starts)
 
     def at(self, weights: Array) -> tuple[float, Array]:
@@ -66,12 +64,12 @@ class _Likelihood:
         tops = np.maximum.reduceat(scores, self._starts)
         masses = np.exp(scores - tops[self._user_of])
         totals = np.add.reduceat(masses, self._starts)
-        return float(self._truths @ weights - (tops + np.log(totals)).sum()), masses / totals[self._user_of]
+        return float(self._hits @ weights - (tops + np.log(totals)).sum()), masses / totals[self._user_of]
 
     def slope_and_bend(self, chances: Array) -> tuple[Array, Array]:
         weighted = self.design * chances[:, None]
         expected = np.column_stack([np.add.reduceat(column, self._starts) for column in weighted.T])
-        return self._truths - expected.sum(0), weighted.T @ self.design - expected.T @ expected
+        return self._hits - expected.sum(0), weighted.T @ self.design - expected.T @ expected
 
 
 def _maximise(likelihood: _Likelihood, start: Array, lowest: Array) -> tuple[Array, list[dict[str, float]]]:

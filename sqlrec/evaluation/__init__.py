@@ -1,1 +1,17 @@
-"""Measures methods on ratings that they have not seen. Everything here works in scratch tables."""
+"""Measures methods on data that they have not seen."""
+
+from collections.abc import Sequence
+
+from sqlrec.engines import Engine
+from sqlrec.evaluation.by_time import TimeSplitter
+from sqlrec.evaluation.of_ratings import RatingSplitter
+from sqlrec.evaluation.splitter import Splitter
+from sqlrec.evaluation.splitting import Splitting
+from sqlrec.models.fit import Fit
+from sqlrec.schema.fits import scope_of_data
+
+
+def splitter_for(engine: Engine, fits: Sequence[Fit], splitting: Splitting, by_time: bool) -> Splitter:
+    """It cuts one consistent copy of the data."""
+    rows = engine.prepared(scope_of_data(engine).select("interactions" if by_time else "current_ratings"))
+    return (TimeSplitter if by_time else RatingSplitter)(engine, rows, splitting, fits)

@@ -1,4 +1,4 @@
-"""Fits methods on each split, and measures their predictions and lists."""
+"""The one runner: fits methods on each split, and measures their predictions and lists."""
 
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -7,107 +7,124 @@ from statistics import fmean
 from typing import Any
 
 from sqlrec.compiler import Scope, Subquery
-from sqlrec.engines import Engine
-from sqlrec.evaluation.splits import Exam, Split
-from sqlrec.evaluation.splitting import Splitting
-from sqlrec.execution.blocks import LAST_KEY
-from sqlrec.execution.build import Build
-from sqlrec.execution.lists import list_places
-from sqlrec.execution.predictions import predicted
-from sqlrec.messages import each_note_once, inform, note
+from sqlrec.evaluation.splitter import Exam, Splits, Splitter
+from sqlrec.messages import each_note_once, inform
 from sqlrec.models import Method
-from sqlrec.models.model import Model, scope_of
-from sqlrec.schema.fits import data_tables, literal_rows, no_users
+from sqlrec.models.model import Model
 
 # Is shown each scope in which `errors` are one method's errors on one split.
 Inspect = Callable[[Scope], None]
 
-# A trial measures scores, so it stores nothing that only serves answers or their reasons.
-FOR_A_TRIAL = {"store_top": 0, "stores_companions": False, "counts_links": False}
-
-# Ranking by prediction predicts every item, which reads about all the ratings for each user.
-_RANKING_WORK = 1e8
-_FEWEST_RANKED_USERS = 200
-_METRICS = (
-    "pairs absolute_error squared_error from_neighbours inside ndcg recall hit_share "
-    "popular_ndcg popular_recall popular_hit_share"
-).split()
+OWN = "model"
+_OF_LISTS = "ndcg recall hit_share new_ndcg repeat_ndcg".split()
+_OF_ERRORS = "pairs absolute_error squared_error from_neighbours inside".split()
+_COLUMNS = {"outcome": "int", "list": "string", "split": "int", "user_id": "string"}
+_COLUMNS |= dict.fromkeys(_OF_LISTS + _OF_ERRORS, "double")
 
 
 @dataclass
 class Outcome:
-    """One method's results on every split."""
+    """One method's results for one kind of user, on every split. All outcomes' `metrics` share a table."""
 
+    splitter: Splitter
     method: Method
-    given: int | None
-    metrics: str  # A scratch table of `user_metrics`.
+    label: Mapping[str, Any]
+    table: str
+    number: int
     coverages: list[float] = field(default_factory=list)
     seconds: list[float] = field(default_factory=list)
 
-    def figures(self, engine: Engine) -> dict[str, Any]:
-        [figures] = engine.fetch(Scope(engine.dialect).select("figures", own_metrics=self.metrics)).to_dicts()
-        return {
-            **({"given": self.given} if self.given else {}),
-            **figures,
+    def add(self, scope: Scope, split: int, name: str, measured: str) -> None:
+        metrics = scope.with_values(measured=measured).read("metrics")
+        select = (
+            f"select {self.number} as outcome, '{name}' as list, {split} as split, metrics.* from {metrics}"
+        )
+        self.splitter.engine.extend_scratch(self.table, select)
+
+    def metrics(self, name: str = OWN) -> Subquery:
+        return Subquery(f"select * from {self.table} where outcome = {self.number} and list = '{name}'")
+
+    def figures_of(self, name: str) -> dict[str, Any]:
+        engine = self.splitter.engine
+        return engine.fetch(
+            Scope(engine.dialect).select("figures", own_metrics=self.metrics(name))
+        ).to_dicts()[0]
+
+    def figures(self) -> dict[str, Any]:
+        found = self.figures_of(OWN)
+        for name in self.splitter.plain_lists:
+            found |= {f"{name}_{figure}": value for figure, value in self.figures_of(name).items()}
+        found |= {
             "catalogue_coverage": fmean(self.coverages) if self.coverages else None,
             "seconds": fmean(self.seconds),
         }
-
-
-def _fit_trial(engine: Engine, method: Method, training: str) -> Model:
-    data = {**data_tables(engine), "ratings": training, "users": no_users(engine.qualified("ratings"))}
-    if method.reads_events:  # They might give the hidden pairs away.
-        data["events"] = Subquery(f"select * from {Scope(engine.dialect, data).read('events')} where false")
-    fixed = {**FOR_A_TRIAL, "exclusions": method.facts.get("exclusions", ())}
-    build = Build(engine, scope_of(engine.dialect, data, fixed).bind(current_ratings=training), method)
-    method.fit(build)
-    return Model(engine, method, build.parameters, {**build.tables, **data})
-
-
-def _errors_of(models: Sequence[Model], hidden: str) -> list[Scope]:
-    """For each of some models on the same tables, a scope in which `errors` are its errors."""
-    batch = models[0].batch(hidden, for_lists=False)
-    scopes = [
-        batch.scope.bind(test_part=hidden).with_values(
-            **model.values | {"in_batch": True, "by_events": False}
-        )
-        for model in models
-    ]
-    return predicted(batch, scopes)
+        return {**self.label, **{name: found[name] for name in self.splitter.evaluated}}
 
 
 def run_trials(
-    engine: Engine,
-    methods: Sequence[Method],
-    splits: Sequence[Callable[[], Split]],
-    splitting: Splitting,
+    splitter: Splitter,
+    splits: Splits | None = None,
     share: bool = False,
     inspect: Inspect = lambda errors: None,
 ) -> list[Outcome]:
     """With `share`, settings that need the same fit get one between them, and split its time evenly."""
-    nothing = literal_rows(
-        engine.dialect, {"split": "int", "user_id": "string"} | dict.fromkeys(_METRICS, "double"), []
+    engine, methods, splits = (
+        splitter.engine,
+        [fit.method for fit in splitter.fits],
+        splits or splitter.splits(),
     )
-    outcomes = {
-        given: [Outcome(method, given, engine.scratch(nothing)) for method in methods]
-        for given in ([None] if splitting.given is None else splitting.given_counts())
-    }
-    groups = _sharing(methods) if share else [[place] for place in range(len(methods))]
+    table, outcomes = engine.scratch(engine.dialect.rows(_COLUMNS, [])), dict[str, list[Outcome]]()
     with each_note_once():
         for number, make_split in enumerate(splits):
             with engine.scratch_space():
-                split = make_split()
-                examiner = _Examiner(
-                    engine, splitting, number, any(each.ranker() == "prediction" for each in methods), inspect
-                )
-                for group in groups:
+                split = splitter.prepared(make_split())
+                for exam in split.exams:
+                    numbered = enumerate(methods, len(outcomes) * len(methods))
+                    outcomes.setdefault(
+                        str(exam.label),
+                        [Outcome(splitter, each, exam.label, table, n) for n, each in numbered],
+                    )
+                for group in _sharing(methods) if share else [[place] for place in range(len(methods))]:
                     inform(f"Split {number + 1} of {len(splits)}: {methods[group[0]].written()}")
                     with engine.scratch_space():
-                        examiner.examine(
-                            split,
-                            {given: [each[place] for place in group] for given, each in outcomes.items()},
-                        )
+                        started = time.monotonic()
+                        model = splitter.fitted(splitter.fits[group[0]], split.training)
+                        seconds = time.monotonic() - started
+                        for exam in split.exams:
+                            sitting = [outcomes[str(exam.label)][place] for place in group]
+                            _examine(model, exam, sitting, number, seconds, inspect)
     return [outcome for each in outcomes.values() for outcome in each]
+
+
+def _examine(
+    model: Model, exam: Exam, outcomes: Sequence[Outcome], split: int, seconds: float, inspect: Inspect
+) -> None:
+    """The outcomes' methods all share the model's tables."""
+    splitter, started = outcomes[0].splitter, time.monotonic()
+    model = splitter.sitting(model, exam)
+    errors = (
+        model.predicted(exam.held_out, [each.method for each in outcomes])[1] if splitter.predicts else []
+    )
+    seconds += time.monotonic() - started
+    for outcome, scope in zip(outcomes, errors, strict=False):
+        inspect(scope := scope.bind(test_part=exam.held_out))
+        outcome.add(scope, split, OWN, "errors")
+    for outcome in outcomes:
+        outcome.seconds.append(seconds / len(outcomes))
+        fit = model.fit if outcome is outcomes[0] else replace(model.fit, method=outcome.method)
+        if splitter.splitting.n:
+            with model.engine.scratch_space():
+                _examine_lists(replace(model, fit=fit), exam, outcome, split)
+
+
+def _examine_lists(model: Model, exam: Exam, outcome: Outcome, split: int) -> None:
+    splitter = outcome.splitter
+    wanted = splitter.wanted_items(model, exam)
+    build = model.answering(wanted).run(model.fit.placing(splitter.splitting.n))
+    own = build.base.bound["list_places"]
+    outcome.coverages.append(model.engine.count_distinct(own, "item_id") / build.count("catalogue"))
+    for name, listed in {OWN: own, **splitter.rivals(build, exam)}.items():
+        outcome.add(build.scope.bind(wanted_items=wanted, listed=listed), split, name, "lists")
 
 
 def _sharing(methods: Sequence[Method]) -> list[list[int]]:
@@ -122,60 +139,3 @@ def _sharing(methods: Sequence[Method]) -> list[list[int]]:
             groups.append([host, *(place for place in serves[host] if place != host and place not in placed)])
             placed.update(groups[-1])
     return groups
-
-
-@dataclass(frozen=True)
-class _Examiner:
-    engine: Engine
-    splitting: Splitting
-    split_number: int
-    lists_are_costly: bool
-    inspect: Inspect
-
-    def examine(self, split: Split, outcomes: Mapping[int | None, Sequence[Outcome]]) -> None:
-        started = time.monotonic()
-        fitted = _fit_trial(self.engine, outcomes[split.exams[0].given][0].method, split.training)
-        fit_seconds = time.monotonic() - started
-        for exam in split.exams:
-            started, sitting = time.monotonic(), outcomes[exam.given]
-            model = self._with_newcomers(fitted, exam)
-            models = [replace(model, method=outcome.method) for outcome in sitting]
-            scopes = _errors_of(models, exam.hidden)
-            seconds = (fit_seconds + time.monotonic() - started) / len(sitting)
-            for outcome, model, scope in zip(sitting, models, scopes, strict=True):
-                self.inspect(scope)
-                with self.engine.scratch_space():
-                    scope = self._with_lists(scope, model, outcome) if self.splitting.n else scope
-                    scope = scope.with_values(n=self.splitting.n, split_number=self.split_number)
-                    self.engine.extend_scratch(outcome.metrics, scope.select("user_metrics"))
-                outcome.seconds.append(seconds)
-
-    def _with_newcomers(self, model: Model, exam: Exam) -> Model:
-        if not exam.revealed:
-            return model
-        model = model.with_tables(ratings=exam.revealed)
-        # With no earlier ratings to compare with, exactly those who reveal some have changed.
-        changed = model.scope().narrowed("normalised_ratings", "false").select("changed_users")
-        return model.patched(model.refreshing(self.engine.prepared(changed)))
-
-    def _with_lists(self, errors: Scope, model: Model, outcome: Outcome) -> Scope:
-        engine = self.engine
-        affordable = max(int(_RANKING_WORK / errors.values["ratings"]), _FEWEST_RANKED_USERS)
-        most = self.splitting.ranked_users or (affordable if self.lists_are_costly else LAST_KEY)
-        relevant = engine.prepared(errors.with_values(ranked_users=most).select("relevant_items"))
-        batch, asked = (
-            model.batch(relevant),
-            engine.count(f"(select distinct user_id from {relevant}) as users"),
-        )
-        if asked == most and not self.splitting.ranked_users:
-            note(f"Ranking by prediction is slow, so {most:,} users' lists are measured (--ranked-users).")
-        if asked > batch.size:
-            note("Test users with no training ratings get no list, and score 0 in the ranking figures.")
-
-        scope = batch.scope.bind(relevant_items=relevant).with_values(n=self.splitting.n)
-        lists = list_places(batch, scope)
-        outcome.coverages.append(
-            engine.count(f"(select distinct item_id from {lists}) as items") / scope.values["items"]
-        )
-        popular = batch.scratch("popular_places", errors.bind(relevant_items=relevant))
-        return errors.bind(relevant_items=relevant, list_places=lists, popular_places=popular)

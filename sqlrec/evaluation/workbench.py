@@ -8,9 +8,9 @@ from pathlib import Path
 
 from sqlrec.engines import Engine, open_engine, types
 from sqlrec.messages import inform
+from sqlrec.migrations import migrate
 from sqlrec.schema.data import match_ids
-from sqlrec.schema.migrate import SUPERSEDED, migrate
-from sqlrec.schema.origin import read_origin, write_origin
+from sqlrec.schema.origin import SUPERSEDED, read_origin, write_origin
 
 
 @contextmanager

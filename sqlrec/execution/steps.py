@@ -1,15 +1,25 @@
-"""A fit is a list of these. `fit`, `refresh`, `forget` and `export` each read that one list."""
+"""A fit is a list of these, and so is a batch of answers. Commands and exports read the same lists."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from sqlrec.compiler import Scope
+from sqlrec.compiler import Scope, Subquery
 from sqlrec.estimators import Fitted
 
-# The settings and the numbers fitted so far, which files read as constants.
-Values = Mapping[str, Any]
 Arrays = Mapping[str, Any]
+# What files read as $name. Python only writes them.
+Constants = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class InBlocks:
+    """Go through a table a run of keys at a time. Files read the run under the table's name, or `read_as`."""
+
+    table: str
+    key: str
+    rows_per_key: float
+    read_as: str | None = None
 
 
 @dataclass(frozen=True)
@@ -19,14 +29,27 @@ class Table:
     relation: str
     # `refresh` computes it again for the users who changed.
     refreshed: bool = False
-    # `refresh` computes it again, whole, where there are new items.
-    for_new_items: bool = False
     # The inputs, or other relations, that it stands for from here on.
     serves_as: Sequence[str] = ()
-    # Constants that hold for this step alone.
-    given: Values = field(default_factory=dict)
-    # Go through another table a run of keys at a time: its name, its key, and the rows for each key.
-    in_blocks_of: tuple[str, str, int] | None = None
+    given: Constants = field(default_factory=dict)
+    blocks: InBlocks | None = None
+    # Its rows are added to those that the table has, from which this column tells them.
+    adds_by: str | None = None
+
+    def query(self, scope: Scope, span: object = None) -> str:
+        if blocks := self.blocks:
+            run = scope.narrowed(blocks.table, f"{blocks.key} between {span}").bound[blocks.table]
+            scope = scope.bind(**{blocks.read_as or blocks.table: run})
+        return scope.select(self.relation)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Compute a relation from rows that the driver has, which its file reads as `given_rows`."""
+
+    relation: str
+    columns: Mapping[str, str]
+    rows: Callable[[Any], Iterable[Sequence[Any]]]
 
 
 class Solver(Protocol):
@@ -58,17 +81,27 @@ class PairPass:
     counts_only: bool = False
     least_overlap: int = 1
 
-    def in_scope(self, scope: Scope) -> Scope:
+    def for_all_blocks(self, scope: Scope, hold: Callable[[str, str], str]) -> Scope:
+        """The pass's scope. `hold` puts a relation that every block reads into a table."""
         owner = "key in the pool" if self.unordered else "key"
-        return scope.with_values(side=self.side, owner=owner, least_overlap=self.least_overlap)
+        scope = scope.with_values(side=self.side, owner=owner, least_overlap=self.least_overlap)
+        if self.only:
+            scope = scope.bind(
+                compared_subjects=hold(self.only, f"select user_key from {scope.read(self.only)}")
+            )
+        if self.side == "item":  # Ratings are stored by user.
+            scope = scope.bind(vectors=hold("vectors", scope.select("sorted_vectors")))
+        if any("norms" in scope.reads(name) for name in self.relations):
+            scope = scope.bind(norms=hold("norms", scope.select("norms")))
+        return scope
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """Give a relation's rows to a pure function, and keep the numbers that it names."""
+    """Give a relation's rows, and the fit so far, to a pure function, and keep the numbers that it names."""
 
     relation: str | None
-    estimator: Callable[[Any, Values], Fitted | Mapping[str, float]] = lambda rows, _: rows.to_dicts()[0]
+    estimator: Callable[[Any, Any], Fitted | Mapping[str, float] | None] = lambda rows, _: rows.to_dicts()[0]
     as_arrays: bool = False
 
 
@@ -80,6 +113,7 @@ class Iterate:
     times: int
     label: str
     first: int = 1
+    if_unconverged: Callable[[], None] = lambda: None
 
 
 @dataclass(frozen=True)
@@ -90,43 +124,74 @@ class FoldIn:
 
 
 @dataclass(frozen=True)
-class Answer:
-    """Compute a relation for the users that another names, and perhaps only for some `pairs` of theirs."""
-
-    relation: str
-    users: str
-    pairs: str | None = None
-
-
-@dataclass(frozen=True)
 class Trial:
-    """Steps whose tables are thrown away. The numbers that it `keeps` stay, and a script needs only those."""
+    """Steps whose tables are thrown away. The numbers that it `keeps` stay: an export needs only those."""
 
     steps: Sequence["Step"]
-    keeps: Sequence[str]
-    fixed: Values = field(default_factory=dict)
-    otherwise: Callable[[], Mapping[str, float]] = dict
+    keeps: Sequence[str] = ()
+    otherwise: Callable[[], Mapping[str, float] | None] = dict
 
 
-@dataclass(frozen=True)
-class Lists:
-    """Store everybody's first $store_top places."""
-
-    relation: str = "top_lists"
-
-
-Step = Table | PairPass | Estimate | Iterate | FoldIn | Answer | Trial | Lists
-
-
-class TooFewRows(Exception):
+class GiveUp(Exception):
     """Raised by an estimator, it ends a `Trial`, which then gives its `otherwise`."""
 
 
-def computed_by(steps: Sequence[Step]) -> Iterator[str]:
-    """The relations that outlast their steps."""
+@dataclass(frozen=True)
+class Let:
+    """Constants that hold from here on."""
+
+    constants: Constants
+
+
+@dataclass(frozen=True)
+class Targets:
+    """From here on, answer for the users whom a relation names, or for all. `history` holds their rows."""
+
+    users: str | None
+    history: str
+
+
+@dataclass(frozen=True)
+class Held:
+    """Put a relation into a scratch table, unless it is in one. Blocks of targets cut one `by_target`."""
+
+    relation: str
+    by_target: bool = True
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Compute a relation for the targets, in blocks if it is known how many `rows` each holds in memory."""
+
+    relation: str
+    rows: float | None = None
+    serves_as: Sequence[str] = ()
+    # A relation that the query reads twice, and that a block computes only once.
+    shared: str | None = None
+
+    def query(self, scope: Scope) -> str:
+        shared = {self.shared: Subquery(scope.select(self.shared), is_small=True)} if self.shared else {}
+        return scope.bind(**shared).select(self.relation)
+
+
+@dataclass(frozen=True)
+class Redo:
+    """Run steps for these `users` alone, if there are any. `merging` reads what they give as `redone`."""
+
+    users: str
+    steps: Sequence["Step"]
+    gives: str
+    merging: Answer
+
+
+Step = Table | Rows | PairPass | Estimate | Iterate | FoldIn | Trial | Let | Targets | Held | Answer | Redo
+
+
+def computed_by(steps: Iterable[Step]) -> Iterator[str]:
+    """The relations that a fit's steps make and keep."""
     for step in steps:
         match step:
-            case Table() | Lists():
+            case Table() | Rows():
                 yield step.relation
             case PairPass():
                 yield from (*step.relations, *([step.solving.relation] if step.solving else []))

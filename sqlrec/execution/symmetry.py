@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 
 from sqlrec.compiler import Scope, Subquery
 from sqlrec.engines import Engine
 from sqlrec.execution import blocks
 from sqlrec.execution.steps import PairPass
+from sqlrec.execution.walk import Recipe
+from sqlrec.facts import Facts
 
 # A kept pair takes about 20 bytes, so this many fit in the room that a block is given for each of its rows.
 _KEPT_PAIRS_PER_BLOCK_ROW = 36
@@ -16,14 +17,14 @@ _KEPT_PAIRS_PER_BLOCK_ROW = 36
 _LEAST_ROWS_PER_PAIR = 3
 
 
-def pairs_fit(engine: Engine, scope: Scope, subjects: int) -> bool:
-    return subjects**2 / 2 <= _KEPT_PAIRS_PER_BLOCK_ROW * engine.block_rows(scope.values["data_rows"])
+def pairs_fit(engine: Engine, facts: Facts, side: str) -> bool:
+    return facts.keys(side) ** 2 / 2 <= _KEPT_PAIRS_PER_BLOCK_ROW * engine.block_rows(facts.rows)
 
 
-def kept_pairs(engine: Engine, scope: Scope, step: PairPass) -> str:
+def kept_pairs(engine: Engine, scope: Scope, fit: Recipe, step: PairPass) -> str:
     """A scratch table of the step's one relation, in which owner < other."""
     [relation], step = step.relations, replace(step, unordered=True)
-    passes = blocks.of_pairs(engine, scope, step, partial(blocks.planned, engine))
+    passes = blocks.of_pairs(engine, scope, fit, step)
     table = engine.scratch(next(passes).select(relation))
     for block in passes:
         engine.extend_scratch(table, block.select(relation))
@@ -32,14 +33,14 @@ def kept_pairs(engine: Engine, scope: Scope, step: PairPass) -> str:
 
 
 @contextmanager
-def halved(engine: Engine, scope: Scope, step: PairPass) -> Iterator[Scope]:
+def halved(engine: Engine, scope: Scope, fit: Recipe, step: PairPass) -> Iterator[Scope]:
     """The scope for a pass. If that pays, it has the items' `products` ready."""
-    items, work = scope.values["items"], scope.values.get("item_work", 0)
+    facts, work = fit.facts, fit.facts.item_work
     is_of_all_items = step.side == "item" and step.sums == "products"
-    is_large = is_of_all_items and work > engine.block_rows(scope.values["data_rows"])
-    if not (is_large and work >= _LEAST_ROWS_PER_PAIR * items**2 and pairs_fit(engine, scope, items)):
+    is_large = is_of_all_items and work > engine.block_rows(facts.rows)
+    if not (is_large and work >= _LEAST_ROWS_PER_PAIR * facts.items**2 and pairs_fit(engine, facts, "item")):
         yield scope
         return
-    pairs = kept_pairs(engine, scope, replace(step, relations=["item_pairs"], solving=None))
+    pairs = kept_pairs(engine, scope, fit, replace(step, relations=["item_pairs"], solving=None))
     yield scope.bind(products=Subquery(scope.select("mirrored_products", item_pairs=pairs)))
     engine.discard(pairs)

@@ -2,30 +2,18 @@
 
 import shlex
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from sqlrec.errors import SettingsError
-from sqlrec.models.method import Method
+from sqlrec.models.method import Method as Method
 from sqlrec.models.predictors import PREDICTORS, NoPredictor
 from sqlrec.models.rankers import RANKERS
 from sqlrec.models.ranking import RULES, Ranking
 from sqlrec.settings import Option, flag
 
-__all__ = [
-    "DEFAULT_METHOD",
-    "FIT_COMMAND",
-    "METHODS",
-    "OPTION_NAMES",
-    "Method",
-    "changed",
-    "method_named",
-    "method_written",
-]
-
 # A ranker's name is a method too: that ranker alone.
 METHODS = {each.name: each for each in PREDICTORS} | {
-    name: NoPredictor for name in RANKERS if name != "prediction"
+    name: NoPredictor for name, ranker in RANKERS.items() if not ranker.needs_predictor
 }
 DEFAULT_METHOD = "blend"
 FIT_COMMAND = "sqlrec fit --method "
@@ -52,7 +40,7 @@ def method_named(name: str, options: Mapping[str, Any]) -> Method:
 def changed(method: Method, options: Mapping[str, Any]) -> Method:
     """The method with other options. One that is a ranker alone becomes another with --ranker."""
     name = method.name if method.predicts or options.get("ranker") in (None, "auto") else options["ranker"]
-    return replace(method_named(name, {**method.settings(), **options}), facts=method.facts)
+    return method_named(name, {**method.settings(), **options})
 
 
 OPTION_NAMES = list(dict.fromkeys(option for name in METHODS for option in method_named(name, {}).settings()))

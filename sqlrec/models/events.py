@@ -1,103 +1,85 @@
-"""The steps that every model of events starts with, and what it decides from them."""
+"""The steps that every model of events has, and what it decides from them."""
 
-from collections.abc import Mapping
-from typing import Any
+from dataclasses import replace
 
 from sqlrec.errors import SettingsError, StateError
-from sqlrec.execution.steps import Estimate, Step, Table, Values
+from sqlrec.execution.steps import Estimate, Held, InBlocks, Step, Table
+from sqlrec.facts import Facts
 from sqlrec.messages import counted, note
-from sqlrec.models import profiles
+from sqlrec.models.fit import Fit
 from sqlrec.result import Result
 
-LONGEST_HISTORY = 500
-# Decided from the whole log before a fit or a trial, and stored with the fit.
-READINGS = ("purchases_are_goal", "all_purchases", "repeats_are_usual")
-_LARGEST_BASKET = 2000
-_FEW_ROWS = 25
-REPEATS_WORTH_OFFERING = 1 / 20
+LONGEST_HISTORY = 500  # As `longest_history()` in SQL.
 
 
-def event_steps() -> list[Step]:
+def serving(fit: Fit) -> list[Step]:
+    items = fit.facts.event_items
+    by_item = InBlocks(
+        "basket_totals", "basket_item_key", min(items, 20 * fit.facts.events / items), "first_items"
+    )
     return [
-        Estimate("rating_totals", _liked_rating),
-        Table("taken_events"),
-        Table("aged_events"),
-        Estimate("event_totals", _totals),
         Table("user_versions", refreshed=True),
+        Table("basket_items"),
+        Table("basket_totals"),
+        Table("best_companions", blocks=by_item),
     ]
 
 
-def companion_steps(values: Values) -> list[Step]:
-    rows_per_item = max(int(min(values["event_items"], 20 * values["events"] / values["event_items"])), 1)
-    by_item = "first_items", "basket_item_key", rows_per_item
-    return [Table("basket_items"), Table("basket_totals"), Table("best_companions", in_blocks_of=by_item)]
+def by_item(rows_per_item: float) -> InBlocks:
+    return InBlocks("catalogue", "item_key", rows_per_item, "via_items")
 
 
-def reason_steps(values: Values) -> list[Step]:
-    if not values["counts_links"]:
-        return []
-    history = min(values["events"] / max(values["event_users"], 1), LONGEST_HISTORY)
-    by_item = "via_items", "item_key", max(int(history * values["events"] / values["event_items"] / 8), 300)
-    return [Table("witnessed_steps"), Table("common_links", in_blocks_of=by_item)]
+def witnessing(fit: Fit) -> list[Step]:
+    """For a ranker whose reasons may speak of other users. A file of its own supplies `linked_items`."""
+    facts = fit.facts
+    rows = min(facts.rows_per_user, LONGEST_HISTORY) * facts.events / facts.event_items / 8
+    return [Table("witnessed_occasions"), Table("common_links", blocks=by_item(max(rows, 300)))]
 
 
-def _liked_rating(rows: Result, values: Values) -> Mapping[str, float]:
-    [totals] = rows.to_dicts()
-    if not totals["ratings"]:
+def _liked_rating(rows: Result, fit: Fit) -> dict[str, float]:
+    if not rows[0].ratings:
         return {"liked_rating": 0}
-    low, high = values.get("scale") or (totals["low"], totals["high"])
-    is_implicit = totals["low"] == totals["high"] or profiles.looks_like_counts(
-        totals | {"low": low, "high": high}
-    )
-    return {"liked_rating": totals["low"] if is_implicit else profiles.usual_liked(low, high)}
+    found = Facts.among(rows.to_dicts()[0])
+    low, high = fit.schema.scale or (found.low, found.high)
+    stated = replace(found, low=low, high=high)
+    return {
+        "liked_rating": found.low
+        if found.low == found.high or stated.look_like_counts
+        else stated.usual_liked
+    }
 
 
-def _totals(rows: Result, values: Values) -> Mapping[str, float]:
-    found = {name: value or 0 for name, value in rows.to_dicts()[0].items()}
-    if not found["events"]:
+def _totals(rows: Result, fit: Fit) -> dict[str, float]:
+    [found], ranking = rows, fit.method.ranking
+    if not found.events:
         raise StateError(
             "There are no events to fit: none is stored, or all are returns or have no weight. "
             "Add some with `sqlrec load-events` or `sqlrec link-events`."
         )
-    found |= {name: values[name] for name in READINGS if name in values}
-    found["lesser_events"] = found["events"] - found["goal_events"]
-    if "offer" in values["automatic"]:
-        found.setdefault("repeats_are_usual", found["repeat_share"] >= REPEATS_WORTH_OFFERING)
-    if not found["goal_events"] and values["has_goal"]:
-        raise SettingsError(f"No event is of the kind that --goal names, {values['goal']!r}.")
-    if not found["event_users"]:
+    if not found.goal_events and ranking.goal:
+        raise SettingsError(f"No event is of the kind that --goal names, {ranking.goal!r}.")
+    if not found.event_users:
         note("No event has a user, so there are lists only for visitors and baskets.")
-    if not found["timed_events"]:
+    if not found.timed_events:
         note("No event has a time, so each user has one occasion, and nothing is more recent than the rest.")
-    if late := found["late_events"]:
+    if found.late_events:
         note(
-            f"{counted(late, 'event')} came far later than the rest. The log is taken to end without "
-            "them, and for trends they count as being at its end."
+            f"{counted(found.late_events, 'event')} came far later than the rest. The log is taken to end "
+            "without them, and for trends they count as being at its end."
         )
-    if found["cut_histories"] and values["ranker"] == "next":
-        users = counted(found["cut_histories"], "user")
+    if found.cut_histories and fit.ranker.cuts_histories:
+        users = counted(found.cut_histories, "user")
         note(
             f"{users} took over {LONGEST_HISTORY} items. Only their latest {LONGEST_HISTORY} lead to others."
         )
-    return {
-        name: found[name]
-        for name in found.keys() - {"goal_events", "timed_events", "late_events", "cut_histories"}
-    }
+    kept = {name: found[name] or 0 for name in rows.columns if hasattr(Facts, name)}
+    decided = {} if ranking.offer else {"repeats_are_usual": fit.knowing(kept).facts.has_usual_repeats}
+    return kept | decided | {"lesser_events": found.events - found.goal_events}
 
 
-def constants(values: Values) -> dict[str, Any]:
-    repeats = values.get("repeats_are_usual", values.get("repeat_share", 0) >= REPEATS_WORTH_OFFERING)
-    usual = "any" if repeats else "new"
-    offer = values.get("offer", "any" if values["ranker"] == "again" else usual)
-    return {
-        "offer": offer,
-        "offers_repeats": offer == "any",
-        "include_rated": offer == "any",
-        "liked_rating": values.get("liked", values.get("liked_rating", 0)),
-        **{name: bool(values.get(name)) for name in ("purchases_are_goal", "all_purchases")},
-        "has_lesser_events": bool(values.get("lesser_events")),
-        "longest_history": LONGEST_HISTORY,
-        "largest_basket": _LARGEST_BASKET,
-        "few_rows": _FEW_ROWS,
-        "unlinked_items": "all",
-    }
+COUNTING: list[Step] = [
+    Held("interactions", by_target=False),
+    Estimate("totals", _liked_rating),
+    Table("taken_interactions"),
+    Estimate("event_totals", _totals),
+]

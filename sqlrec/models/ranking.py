@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from sqlrec.engines.dialects import Dialect
 from sqlrec.errors import SettingsError
+from sqlrec.facts import SchemaFacts
 from sqlrec.models.rankers import RANKERS
-from sqlrec.models.word_breaks import word_breaks
 from sqlrec.settings import Settings, only_one, option, with_commas
 
 RULES = ("where", "at_most", "per", "boost", "exclude")
@@ -102,8 +102,10 @@ class Ranking(Settings):
         super().__post_init__()
         if (self.at_most is None) != (self.per is None):
             raise SettingsError("--at-most and --per go together, as in --at-most 2 --per category.")
-        if (self.ranker, self.offer) == ("again", "new"):
-            raise SettingsError("again lists only what a user has had, so it cannot take --offer new.")
+        if self.offer == "new" and self.ranker in RANKERS and RANKERS[self.ranker].offers_only_repeats:
+            raise SettingsError(
+                f"{self.ranker} lists only what a user has had, so it cannot take --offer new."
+            )
         self.horizon_seconds()
         self.kind_weights()
 
@@ -136,11 +138,15 @@ class Ranking(Settings):
     def goal_kinds(self) -> list[str]:
         return _listed(self.goal)
 
-    def features(self, text_columns: list[str]) -> list[str]:
+    def features(self, text_columns: Sequence[str]) -> Sequence[str]:
         return [] if self.item_features == "none" else _listed(self.item_features) or text_columns
 
     def excluded_tables(self) -> list[str]:
         return [name.strip() for name in re.findall(r'(?:"[^"]*"|`[^`]*`|[^,])+', self.exclude or "")]
+
+    @property
+    def has_item_rules(self) -> bool:
+        return bool(self.where or self.boost or self.per)
 
     def has_rules(self) -> bool:
         return any(getattr(self, name) is not None for name in RULES)
@@ -153,40 +159,30 @@ class Ranking(Settings):
         }
         return replace(self, **both, offer=more.offer or self.offer)
 
-    def constants(self, text_columns: list[str]) -> dict[str, Any]:
-        weights, features, per = self.kind_weights(), self.features(text_columns), self.per
-
-        def kind_weight(sql: Dialect) -> str:
-            cases = (
-                f"when {sql.literal(kind)} then {sql.literal(weight)}" for kind, weight in weights.items()
-            )
-            return f"case kind {' '.join(cases)} end" if weights else "null"
-
-        def feature_text(sql: Dialect) -> str:
-            text = sql.type("string")
-            cases = (
-                f"when '{n}' then cast(items.{sql.quote(name)} as {text})" for n, name in enumerate(features)
-            )
-            return (
-                f"case feature {' '.join(cases)} end{sql.plain_collation}"
-                if features
-                else f"cast(null as {text})"
-            )
-
+    def constants(self, schema: SchemaFacts) -> dict[str, Any]:
+        goals, per, id_type = self.goal_kinds(), self.per, schema.other_id_type
         return {
-            "kind_weight": kind_weight,
-            "has_goal": bool(self.goal),
-            "goal_kinds": self.goal_kinds(),
-            "horizon_seconds": self.horizon_seconds(),
-            "feature_numbers": " ".join(map(str, range(len(features)))),
-            "feature_text": feature_text,
-            "word_breaks": word_breaks,
-            "has_item_rules": bool(self.where or self.boost or self.per),
+            "kind_weight": _by_kind(dict.fromkeys(goals, 1.0) | self.kind_weights()),
+            "kind_is_goal": _by_kind(dict.fromkeys(goals, 1), otherwise=0),
+            "items_share_ids": not id_type,
+            "id_as_in_items": lambda _: f"cast(item_id as {id_type})" if id_type else "item_id",
+            "has_exclusions": bool(schema.exclusions),
+            "has_item_rules": self.has_item_rules,
             "where_sql": _sql(self.where or "true"),
             "boost_sql": _sql(self.boost or "1"),
             "per_column": per and (lambda sql: sql.quote(per)),
             "at_most": self.at_most or 0,
         }
+
+
+def _by_kind(values: dict[str, Any], otherwise: int | None = None) -> Callable[[Dialect], str]:
+    """A CASE on `kind`, or NULL if the user has named none."""
+
+    def written(sql: Dialect) -> str:
+        cases = (f"when {sql.literal(kind)} then {sql.literal(value)}" for kind, value in values.items())
+        return f"case kind {' '.join(cases)} else {sql.literal(otherwise)} end" if values else "null"
+
+    return written
 
 
 def _listed(text: str | None) -> list[str]:

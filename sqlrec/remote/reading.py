@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -53,12 +53,12 @@ def sampled(
         return connection.execute(sa.select(table).limit(rows)).all(), connection.execute(counts).one()
 
 
-def declared_types(url: str, parts: Sequence[str], columns: Sequence[str]) -> dict[str, str]:
-    """As that database spells them, for a table that is to join on these columns."""
+def declared_types(url: str, parts: Sequence[str], columns: Mapping[str, str]) -> dict[str, str]:
+    """By role, as that database spells them, for a table that is to join on these columns."""
     found = {}
     with reading_from(url) as connection:
         for column in sa.inspect(connection).get_columns(parts[-1], schema_in(connection, parts)):
-            if (name := column["name"]) in columns:
+            if (name := column["name"]) in columns.values():
                 with suppress(sa.exc.CompileError):  # A column of a SQLite view may have no type.
                     found[name] = column["type"].compile(connection.dialect)
         for name in list(found) if is_mysql(connection) else ():
@@ -66,7 +66,7 @@ def declared_types(url: str, parts: Sequence[str], columns: Sequence[str]) -> di
             collation = connection.scalar(asked)
             if collation not in (None, "binary") and "COLLATE" not in found[name] and "CHAR" in found[name]:
                 found[name] += f" COLLATE {collation}"
-    return found
+    return {role: found[name] for role, name in columns.items() if name in found}
 
 
 @dataclass

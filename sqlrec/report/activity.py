@@ -14,19 +14,15 @@ _MOST_BARS = 70
 
 
 def section(model: Model) -> Markup:
-    values = model.values
+    facts = model.fit.facts
     figures = {
-        "Events": f"{values['events']:,}",
-        "Users": f"{values['event_users']:,}",
-        "Items": f"{values['event_items']:,}",
-        "Repeats": f"{values['repeat_share']:.0%}",
-        "Users who came back": f"{values['returning_users'] / max(values['event_users'], 1):.0%}",
+        "Events": f"{facts.events:,}",
+        "Users": f"{facts.event_users:,}",
+        "Items": f"{facts.event_items:,}",
+        "Repeats": f"{facts.repeat_share:.0%}",
+        "Users who came back": f"{facts.returning_users / max(facts.event_users, 1):.0%}",
     }
-    tail = (
-        [long_tail(model, "user-item pairs")]
-        if model.engine.count(model.scope().read("user_profiles")) and not model.method.predicts
-        else []
-    )
+    tail = [long_tail(model, "user-item pairs")] if facts.users and not model.method.predicts else []
     return titled("The events", tiles(figures), side_by_side(*_over_time(model), *tail))
 
 

@@ -8,11 +8,11 @@ from sqlrec.report.markup import Markup, side_by_side, tiles, titled
 
 
 def section(model: Model) -> Markup:
-    values = model.scope().values
-    figures = {name.title(): f"{values[name]:,}" for name in ("ratings", "users", "items")} | {
-        "Pairs with a rating": f"{100 * values['ratings'] / values['users'] / values['items']:.3g}%",
-        "Scale": f"{values['low']:g} to {values['high']:g}",
-        "Mean rating": f"{values['mean']:.2f}",
+    facts = model.fit.facts
+    figures = {name.title(): f"{getattr(facts, name):,}" for name in ("ratings", "users", "items")} | {
+        "Pairs with a rating": f"{100 * facts.ratings / facts.users / facts.items:.3g}%",
+        "Scale": f"{facts.low:g} to {facts.high:g}",
+        "Mean rating": f"{facts.mean:.2f}",
     }
     return titled("The data", tiles(figures), side_by_side(_spread(model), long_tail(model, "ratings")))
 
@@ -22,7 +22,7 @@ def _spread(model: Model) -> Markup:
     axes = new_chart("How people rate", "Rating", "Ratings")
     narrowest = np.diff(spread["rating"]).min() if len(spread["rating"]) > 1 else 1
     axes.bar(spread["rating"], spread["ratings"], 0.8 * narrowest, color=BLUE)
-    return drawn(axes, f"The standard deviation is {model.parameters['deviation']:.2f}.")
+    return drawn(axes, f"The standard deviation is {model.fit.facts.deviation:.2f}.")
 
 
 def long_tail(model: Model, unit: str) -> Markup:

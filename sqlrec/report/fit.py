@@ -6,6 +6,7 @@ import numpy as np
 from scipy.stats import beta as beta_distribution
 
 from sqlrec.models.model import Model
+from sqlrec.models.predictors.knn import Knn, Prior
 from sqlrec.report.charts import BLUE, GREY, ORANGE, drawn, new_chart
 from sqlrec.report.markup import Markup, side_by_side, tiles, titled
 from sqlrec.schema.summary import worth_showing
@@ -24,7 +25,7 @@ _TERMS = {
 def section(model: Model) -> Markup:
     figures = {
         name: f"{value:.4g}" if isinstance(value, float) else str(value)
-        for name, value in worth_showing(model).items()
+        for name, value in worth_showing(model.fit).items()
         if name not in _ABOUT_THE_DATA
     }
     charts = [*_prior(model), *_convergence(model), *_mix(model)]
@@ -32,13 +33,12 @@ def section(model: Model) -> Markup:
 
 
 def _prior(model: Model) -> Iterator[Markup]:
-    if "alpha" not in model.parameters:
+    predictor, prior = model.method.predictor, Prior.among(model.fit.parameters)
+    if not (isinstance(predictor, Knn) and prior.alpha and prior.beta):
         return
-    scope = model.scope().with_values(side=model.values["orientation"], owner="key in the pool")
+    alpha, beta, side, least = prior.alpha, prior.beta, predictor.orientation, predictor.prior_overlap
+    scope = model.scope().with_values(side=side, owner="key in the pool")
     scope = scope.narrowed("own_vectors", f"subject <= {_CONCORDANCE_SAMPLE}")
-    alpha, beta, side, least = (
-        scope.values[name] for name in ("alpha", "beta", "orientation", "prior_overlap")
-    )
     histogram = model.engine.arrays(scope.select("concordance_histogram"))
     overlap, concordant, pairs = (histogram[name].astype(float) for name in ("n", "concordant", "pairs"))
     if not len(pairs):
@@ -51,7 +51,7 @@ def _prior(model: Model) -> Iterator[Markup]:
         (concordant / overlap)[large], bins, weights=pairs[large], density=True, color=GREY, label="pairs"
     )
     axes.plot(across, beta_distribution.pdf(across, alpha, beta), color=BLUE, label="fitted Beta")
-    sample = f"among those of the first {min(_CONCORDANCE_SAMPLE, scope.values[f'{side}s'])} {side}s"
+    sample = f"among those of the first {min(_CONCORDANCE_SAMPLE, model.fit.facts.keys(side))} {side}s"
     yield drawn(axes, f"Pairs with over {least} co-ratings, {sample}.")
 
     axes = new_chart("How shrinkage moves the ratios", "Share of co-ratings with the same taste", "Pairs")
@@ -74,7 +74,9 @@ def _convergence(model: Model) -> Iterator[Markup]:
     axes = new_chart("EM's bandwidths", "Pass", "Squared bandwidth")
     for side, colour in (("item", BLUE), ("user", ORANGE)):
         axes.plot(course(f"{side}_bandwidth2"), ".-", color=colour, label=f"{side}s")
-    yield drawn(axes, "EM converged." if model.parameters["converged"] else "EM stopped before converging.")
+    yield drawn(
+        axes, "EM converged." if model.fit.parameters["converged"] else "EM stopped before converging."
+    )
 
     axes = new_chart("EM's likelihood", "Pass", "Mean log-likelihood")
     axes.plot(course("log_likelihood"), ".-", color=BLUE)
@@ -82,10 +84,12 @@ def _convergence(model: Model) -> Iterator[Markup]:
 
 
 def _mix(model: Model) -> Iterator[Markup]:
-    if "taste_weight" in model.parameters:
+    if "taste_weight" in model.fit.parameters:
         axes = new_chart("What the blend listens to", "", "Weight")
         terms = {
-            label: f"{term}_weight" for term, label in _TERMS.items() if f"{term}_weight" in model.parameters
+            label: f"{term}_weight"
+            for term, label in _TERMS.items()
+            if f"{term}_weight" in model.fit.parameters
         }
-        axes.bar(list(terms), [model.parameters[weight] for weight in terms.values()], color=BLUE)
+        axes.bar(list(terms), [model.fit.parameters[weight] for weight in terms.values()], color=BLUE)
         yield drawn(axes, "A prediction is the baseline plus these corrections.")

@@ -7,16 +7,17 @@ import numpy as np
 
 from sqlrec.compiler import Scope
 from sqlrec.errors import SettingsError, StateError
-from sqlrec.evaluation.splits import splits_of
+from sqlrec.evaluation import splitter_for
+from sqlrec.evaluation.splitter import Splitter
 from sqlrec.evaluation.splitting import Splitting
 from sqlrec.evaluation.trials import run_trials
 from sqlrec.evaluation.workbench import workbench
-from sqlrec.models import Method, method_named
+from sqlrec.models import method_named
+from sqlrec.models.fit import Fit
 from sqlrec.models.model import Model
 from sqlrec.report.charts import BLUE, GREY, ORANGE, drawn, new_chart
 from sqlrec.report.markup import Markup, paragraph, side_by_side, tiles, titled
 from sqlrec.result import Result
-from sqlrec.schema.fits import data_tables
 from sqlrec.schema.ids import SIDES
 
 
@@ -28,21 +29,13 @@ class _Figures:
 
 def section(model: Model) -> Markup:
     with workbench(model.engine) as engine:
-        return _section(replace(model, engine=engine, tables=data_tables(engine)))
-
-
-def _section(model: Model) -> Markup:
-    ratings = model.engine.scratch(model.scope().select("current_ratings"))
-    try:
-        own = _measured(model, model.method, ratings, Splitting())
-    except (SettingsError, StateError):
-        return titled("Quality", paragraph("There are too few ratings to hold some out."))
-    baseline = _measured(
-        model,
-        replace(method_named("baseline", {}), facts={"scale": model.values["scale"]}),
-        ratings,
-        Splitting(n=0),
-    )
+        splitter = splitter_for(engine, [model.fit.unfitted()], Splitting(), by_time=False)
+        try:
+            own = _measured(splitter)
+        except (SettingsError, StateError):
+            return titled("Quality", paragraph("There are too few ratings to hold some out."))
+        plain = Fit(method_named("baseline", {}), model.fit.schema)
+        baseline = _measured(replace(splitter, fits=[plain], splitting=Splitting(n=0)))
 
     figures = {
         "RMSE": own.overall["rmse"],
@@ -64,18 +57,15 @@ def _section(model: Model) -> Markup:
     return titled("Quality", method, tiles(shown), side_by_side(*charts))
 
 
-def _measured(model: Model, method: Method, ratings: str, splitting: Splitting) -> _Figures:
-    engine, by_count = model.engine, {}
+def _measured(splitter: Splitter) -> _Figures:
+    by_count: dict[str, Result] = {}
 
     def break_down(errors: Scope) -> None:
         for side in SIDES:
-            scope = errors.with_values(side=side)
-            by_count[side] = engine.fetch(scope.select("errors_by_count"))
+            by_count[side] = splitter.engine.fetch(errors.with_values(side=side).select("errors_by_count"))
 
-    [outcome] = run_trials(
-        engine, [method], splits_of(engine, ratings, splitting)[:1], splitting, inspect=break_down
-    )
-    return _Figures(outcome.figures(engine), by_count)
+    [outcome] = run_trials(splitter, splitter.splits()[:1], inspect=break_down)
+    return _Figures(outcome.figures(), by_count)
 
 
 def _ranges(groups: Result) -> list[str]:

@@ -3,36 +3,24 @@
 import numpy as np
 
 from sqlrec.errors import SettingsError, StateError
-from sqlrec.evaluation import by_time
+from sqlrec.evaluation import splitter_for
 from sqlrec.evaluation.splitting import Splitting
+from sqlrec.evaluation.trials import OWN, run_trials
 from sqlrec.evaluation.workbench import workbench
-from sqlrec.execution.lists import list_places
 from sqlrec.models.model import Model
+from sqlrec.models.rankers.next import ITEM_SIGNALS
 from sqlrec.report.charts import BLUE, GREY, ORANGE, drawn, new_chart
 from sqlrec.report.markup import Markup, paragraph, side_by_side, tiles, titled
-
-_SAMPLED_USERS = 300
-_SIGNALS = {
-    "together": "Taken by the same people",
-    "follows": "Taken soon after",
-    "near": "Taken around the same time",
-    "walk": "Two links away",
-    "alike": "Alike in words",
-    "again": "Taken before",
-    "popular": "Many users",
-    "trending": "Many events lately",
-    "rising": "Many events just now",
-}
 
 
 def quality(model: Model) -> Markup:
     with workbench(model.engine) as engine:
         try:
-            cuts = by_time.cuts_of(engine, by_time.every_event(engine), model.method, Splitting())
-            outcome = by_time.run_trials(engine, [model.method], cuts, 10)[0]
+            splitter = splitter_for(engine, [model.fit.unfitted()], Splitting(), by_time=True)
+            outcome = run_trials(splitter)[0]
         except (SettingsError, StateError):
             return titled("The lists", paragraph("There are too few events to hold some out."))
-        figures = {name: outcome.figures_of(engine, name) for name in ("model", *by_time.PLAIN_LISTS)}
+        figures = {name: outcome.figures_of(name) for name in (OWN, *splitter.plain_lists)}
 
     horizon = model.method.ranking.horizon
     hidden = f"the last {horizon}" if horizon else "what users did last"
@@ -54,7 +42,7 @@ def quality(model: Model) -> Markup:
             label=kinds[kind][0],
         )
         axes.bar_label(bars, fmt="%.2f", fontsize=8)
-    axes.set_xticks(range(len(figures)), ["this model", *by_time.PLAIN_LISTS])
+    axes.set_xticks(range(len(figures)), ["this model", *splitter.plain_lists])
     axes.margins(y=0.3)
     chart = drawn(
         axes, "Each list is measured twice: on the items that were new to their user, and on the repeats."
@@ -67,17 +55,17 @@ def quality(model: Model) -> Markup:
 
 
 def signals(model: Model) -> Markup:
-    if model.values["ranker"] != "next" or not model.values["event_users"]:
+    labels = model.fit.ranker.signals
+    if not (labels and model.fit.facts.event_users):
         return Markup()
-    users = model.scope().read("user_versions")  # A version is a hash, so its low digits are a fair draw.
-    some = f"select user_id from {users} order by version % 65536, user_id limit {_SAMPLED_USERS}"
-    batch = model.batch(model.engine.prepared(some))
-    scope = batch.scope.with_values(n=10)
-    scope = batch.holding("listed_pairs", scope.bind(list_places=list_places(batch, scope)))
-    parts = model.engine.fetch(scope.select("signal_shares"))
+    build = model.answering(model.engine.prepared(model.scope().select("some_users"))).run(
+        model.fit.placing(10)
+    )
+    parts = model.engine.fetch(build.scope.select("signal_shares"))
     axes = new_chart("What each signal contributes", "Mean part of a listed item's log-score", "")
-    colours = [GREY if row.signal in ("popular", "trending", "rising") else BLUE for row in parts]
-    axes.barh([_SIGNALS[row.signal] for row in parts], [row.part for row in parts], color=colours)
+    colours = [GREY if any(row.signal == each.name for each in ITEM_SIGNALS) else BLUE for row in parts]
+    axes.barh([labels[row.signal] for row in parts], [row.part for row in parts], color=colours)
     axes.grid(axis="y", visible=False)
-    caption = f"Over {batch.size:,} users' top tens. Blue comes from a user's own items, and grey does not."
+    users = build.count("targets")
+    caption = f"Over {users:,} users' top tens. Blue comes from a user's own items, and grey does not."
     return titled("The signals", side_by_side(drawn(axes, caption)))

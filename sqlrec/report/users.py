@@ -27,7 +27,7 @@ def _user(model: Model, user: Any, alias: str, ratings: int) -> Markup:
         own = engine.fetch(model.scope().select("favourites", requests=asked))
         history = table(["Rated highest", "Rating"], [(row.title, f"{row.rating:g}") for row in own])
     else:
-        theirs = model.narrowed(among(engine, "user", [user]), "ratings", "events")
+        theirs = model.narrowed(among(engine, "user", [user]))
         history = table(["Taken last", "Times"], engine.fetch(theirs.scope().select("latest_items")))
     offered = [
         (

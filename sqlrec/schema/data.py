@@ -1,7 +1,7 @@
 """Changing what `ratings`, `events`, `items` and `users` are."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 
 from sqlrec.compiler import Scope, Subquery, macro
 from sqlrec.engines import Engine, types
@@ -9,9 +9,8 @@ from sqlrec.errors import DatabaseError, StateError
 from sqlrec.messages import note
 from sqlrec.schema import fits
 from sqlrec.schema.ids import SAFE_DIGITS, converted_id, id_types, type_for_users
-from sqlrec.schema.migrate import FORGOTTEN, SUPERSEDED, describe_data
-from sqlrec.schema.origin import Origin, copy_name, read_origin
-from sqlrec.schema.public import DATA, DESCRIBED
+from sqlrec.schema.origin import FORGOTTEN, LEDGER, SOURCE, SUPERSEDED, Origin, copy_name, read_origin
+from sqlrec.schema.public import DATA, DESCRIBED, create_view, public_select
 
 
 def count_rows(engine: Engine, limit: str = "") -> dict[str, int]:
@@ -27,7 +26,7 @@ def count_rows(engine: Engine, limit: str = "") -> dict[str, int]:
 
 def count_users(engine: Engine) -> int:
     """The rows of `users`, if that table is sqlrec's."""
-    return engine.count(engine.qualified("users")) if read_origin(engine).has_users_table else 0
+    return engine.count(engine.qualified("users")) if "users" in read_origin(engine).data() else 0
 
 
 def source_is_gone(source: Origin, error: DatabaseError, name: str) -> StateError:
@@ -35,6 +34,18 @@ def source_is_gone(source: Origin, error: DatabaseError, name: str) -> StateErro
         f"The linked table {source.label(name)} cannot be read. If it was renamed or rebuilt, "
         f"run `sqlrec link{'-events' * (name == 'events')}` again; the model stays.\n{error}"
     )
+
+
+def describe_data(engine: Engine) -> None:
+    """Put `current_ratings` and the comments on whatever the data's relations are now."""
+    present, source = engine.relations(), read_origin(engine)
+    with suppress(DatabaseError) if source.is_view("ratings") else nullcontext():  # Its table may be gone.
+        if "ratings" in present:
+            scope = Scope(engine.dialect).bind(ratings=engine.inside_views("ratings", changes=True))
+            create_view(engine, "current_ratings", public_select("current_ratings", scope))
+    for name in source.data():
+        if present.get(name) == "table":
+            engine.comment("table", engine.qualified(name), DATA[name].comment, DATA[name].column_comments())
 
 
 @contextmanager
@@ -128,7 +139,7 @@ def _retype_items(engine: Engine) -> None:
 def retype_users(engine: Engine) -> None:
     """They must have the log's ids, since the two make one list of users."""
     source = read_origin(engine)
-    if source.links("users") or not source.has_users_table:
+    if source.links("users") or "users" in source.foreign:
         return
     wanted = type_for_users(engine, id_types(engine)["user"])
     if (types.is_number(wanted) or wanted == "uuid") and (unfit := _unfit_ids(engine, "users", wanted)):
@@ -161,6 +172,6 @@ def drop(engine: Engine, everything: bool) -> None:
         if everything:
             for name in ("current_ratings", *read_origin(engine).data()):
                 drop_data(engine, name)
-            for name in (FORGOTTEN, SUPERSEDED, "sqlrec_source", "sqlrec_migrations"):
+            for name in (FORGOTTEN, SUPERSEDED, SOURCE, LEDGER):
                 engine.drop("table", engine.qualified(name))
     fits.sweep(engine)

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from sqlrec.compiler import Subquery
 from sqlrec.engines import Engine
 from sqlrec.messages import counted, note
-from sqlrec.models.model import scope_of
 from sqlrec.schema import fits
-from sqlrec.schema.facts import Pairs
 from sqlrec.schema.ids import SIDES, spelling_hint
+from sqlrec.schema.rules import Pairs
 
 
 def note_unmatched(engine: Engine, exclusions: Sequence[Pairs], asked: str | None = None) -> None:
@@ -16,8 +15,9 @@ def note_unmatched(engine: Engine, exclusions: Sequence[Pairs], asked: str | Non
     if not exclusions:
         return
     nobody = Subquery("select '' as user_id where false")
-    scope = scope_of(engine.dialect, fits.data_tables(engine), {"exclusions": exclusions})
-    [found] = engine.fetch(scope.select("unmatched_exclusions", requests=asked or nobody))
+    pairs = Subquery(" union all ".join(select(engine.dialect) for select in exclusions))
+    scope = fits.scope_of_data(engine).bind(exclusions=pairs, requests=asked or nobody)
+    [found] = engine.fetch(scope.select("unmatched_exclusions"))
     if found.pairs:
         examples = (
             f" No {side} is called {unknown!r}.{spelling_hint(engine, side, unknown)}"

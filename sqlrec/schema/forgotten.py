@@ -4,14 +4,13 @@ from sqlrec.compiler import Scope, Source, Subquery
 from sqlrec.engines import Engine
 from sqlrec.engines.dialects import Dialect
 from sqlrec.messages import counted, note
-from sqlrec.schema.migrate import FORGOTTEN
-from sqlrec.schema.origin import read_origin
+from sqlrec.schema.origin import FORGOTTEN, read_origin
 
 _TIMES = {"ratings": "logged.rated_at", "events": "logged.occurred_at", "users": "null"}
 
 
 def anybody_is_forgotten(engine: Engine) -> bool:
-    return FORGOTTEN in engine.relations() and bool(engine.count(engine.qualified(FORGOTTEN)))
+    return bool(engine.count(engine.qualified(FORGOTTEN)))
 
 
 def remembered(dialect: Dialect, log: str, rows: Source, forgotten: Source) -> str:

@@ -1,6 +1,7 @@
 """Table names as users type them: `reviews`, `sales.reviews`, `"Q4 Sales"."Order"`."""
 
 import re
+from contextlib import suppress
 from itertools import product
 
 from sqlrec.engines import Engine
@@ -20,6 +21,13 @@ def parts_of(name: str, *, fold: bool = False) -> list[str]:
         else:
             parts.append(part.encode().lower().decode() if fold and re.fullmatch(r"[\w$]+", part) else part)
     return parts
+
+
+def spellings_of(name: str) -> list[list[str]]:
+    """For another database: as schema.table, and else as one name, whatever it holds."""
+    with suppress(InputError):
+        return [parts_of(name), parts_of(name, fold=True), [name]]
+    return [[name]]
 
 
 def existing_table(engine: Engine, name: str) -> tuple[list[str], dict[str, str]]:

@@ -1,10 +1,12 @@
 """The public relations. Their names, columns and types are a promise: columns are only ever appended."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlrec.compiler import Scope, Subquery
 from sqlrec.engines import Writer
+from sqlrec.errors import StateError
+from sqlrec.models.fit import Fit
 
 # A column's type and meaning. Ids have no stated type: they keep that of the ratings.
 Column = tuple[str | None, str]
@@ -14,6 +16,8 @@ Column = tuple[str | None, str]
 class Relation:
     comment: str
     columns: Mapping[str, Column]
+    # A schema may have a relation of its own by this name, and then goes without ours.
+    gives_way: bool = False
 
     def column_comments(self) -> dict[str, str]:
         return {name: comment for name, (_, comment) in self.columns.items()}
@@ -119,6 +123,7 @@ MODEL = {
     "trending_items": Relation(
         "The items with most events just now",
         {**_RANK, **_ITEM, **_TITLE, "score": ("double", "Its events, each counting for less as it ages")},
+        gives_way=True,
     ),
     "items_together": Relation(
         "What shares a basket with each item. Filter on item_id",
@@ -131,6 +136,7 @@ MODEL = {
             "confidence": ("double", "Their share of the first item's baskets"),
             "lift": ("double", "The confidence, over the other item's share of all baskets"),
         },
+        gives_way=True,
     ),
     "explanations": Relation(
         "The parts of each prediction. Filter on user_id",
@@ -156,8 +162,12 @@ MODEL = {
             "signal": ("string", "The kind of link, or the item's own signal"),
         },
     ),
-    "user_factors": Relation("Each user's fitted vector, if the method has factors", {**_USER, **_FACTOR}),
-    "item_factors": Relation("Each item's fitted vector, if the method has factors", {**_ITEM, **_FACTOR}),
+    "user_factors": Relation(
+        "Each user's fitted vector, if the method has factors", {**_USER, **_FACTOR}, gives_way=True
+    ),
+    "item_factors": Relation(
+        "Each item's fitted vector, if the method has factors", {**_ITEM, **_FACTOR}, gives_way=True
+    ),
     "parameters": Relation("The fitted numbers", _NUMBER),
     "fit_history": Relation(
         "Each estimator's way to its result",
@@ -177,33 +187,70 @@ MODEL = {
 }
 
 
-# The views that compute their answers from the asking user's current ratings.
+# The views that compute their answers from the asking user's current data.
 _LIVE = ("predictions", "recommendations", "explanations", "reasons")
+# These are empty unless the predictor says that it fills them.
+_OF_PREDICTORS = ("predictions", "explanations", "user_factors", "item_factors")
+
+
+def model_selects(fit: Fit, scope: Scope) -> dict[str, str]:
+    """The query of each of the model's views."""
+    scope, filled = scope.with_values(in_view=True), fit.method.predictor.relations(fit)
+    logs = ["ratings", *["events"] * fit.method.reads_events, *["users"] * fit.ranker.of_events]
+    selects = {}
+    for name in MODEL:
+        if name in _OF_PREDICTORS and name not in filled:
+            selects[name] = _empty(name, scope)
+        elif name in _LIVE and scope.dialect.has_lateral_joins:
+            selects[name] = _user_by_user(name, scope, logs)
+        else:
+            selects[name] = public_select(name, scope)
+    return selects
 
 
 def public_select(name: str, scope: Scope) -> str:
+    return f"select {', '.join(_typed(name, scope))}\nfrom {scope.read(name)}"
+
+
+def _typed(name: str, scope: Scope, is_null: bool = False) -> list[str]:
     """Types are stated, since PostgreSQL replaces a view under its dependants only if they stay the same."""
-    columns = [
-        f"cast({name}.{column} as {scope.dialect.type(kind)}) as {column}" if kind else f"{name}.{column}"
-        for column, (kind, _) in (DATA | MODEL)[name].columns.items()
-    ]
-    if name not in _LIVE or not scope.dialect.has_lateral_joins:
-        return f"select {', '.join(columns)}\nfrom {scope.read(name)}"
-    # One user at a time, so that any filter or join on user_id picks whose work is done. DuckDB would see
-    # through a plain equality, and go back to doing everybody's.
-    logs = ["ratings", "events"] if scope.values["reads_events"] else ["ratings"]
-    if scope.values["by_events"]:  # By its ids alone, so that its other columns may change under the view.
-        scope = scope.bind(users=Subquery(f"select user_id from {scope.read('users')}"))
-        logs.append("users")
-    named = " union all ".join(f"select user_id from {scope.read(log)}" for log in logs)
-    users, theirs = f"(select distinct user_id from ({named}) as named) as asked", scope
-    for log in logs:
+    columns = []
+    for column, (kind, _) in (DATA | MODEL)[name].columns.items():
+        value = (
+            ("null" if kind else "user_id" if "user" in column else "item_id")
+            if is_null
+            else f"{name}.{column}"
+        )
+        columns.append(
+            f"cast({value} as {scope.dialect.type(kind)}) as {column}" if kind else f"{value} as {column}"
+        )
+    return columns
+
+
+def _empty(name: str, scope: Scope) -> str:
+    keys = f"{scope.read('user_keys')} cross join {scope.read('catalogue')}"
+    return f"select {', '.join(_typed(name, scope, is_null=True))}\nfrom {keys} where false"
+
+
+def _user_by_user(name: str, scope: Scope, logs: Sequence[str]) -> str:
+    """Any filter or join on user_id then picks whose work is done."""
+    # By its ids alone, so that its other columns may change under the view.
+    theirs = scope.bind(users=Subquery(f"select user_id from {scope.read('users')}"))
+    named = " union all ".join(f"select user_id from {theirs.read(log)}" for log in logs)
+    for log in logs:  # DuckDB would see through a plain equality, and go back to doing everybody's.
         theirs = theirs.narrowed(log, "user_id = coalesce(asked.user_id, asked.user_id)", is_small=True)
-    return f"select {', '.join(['asked.user_id', *columns[1:]])}\nfrom {users}, lateral {theirs.read(name)}"
+    columns = ", ".join(["asked.user_id", *_typed(name, scope)[1:]])
+    asked = f"(select distinct user_id from ({named}) as named) as asked"
+    return f"select {columns}\nfrom {asked}, lateral {theirs.read(name)}"
 
 
-def create_public_view(writer: Writer, name: str, scope: Scope) -> None:
+def create_view(writer: Writer, name: str, select: str) -> None:
     relation = (DATA | MODEL)[name]
-    writer.create_view(
-        writer.qualified(name), public_select(name, scope), relation.comment, relation.column_comments()
+    writer.create_view(writer.qualified(name), select, relation.comment, relation.column_comments())
+
+
+def name_taken(writer: Writer, name: str) -> StateError:
+    return StateError(
+        f"{writer.schema}.{name} exists, and sqlrec did not create it, so it is left alone. "
+        "Choose another --schema, or rename it."
     )

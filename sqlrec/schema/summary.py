@@ -1,32 +1,28 @@
 """`info`: what a schema holds, and how far its model is behind."""
 
+from dataclasses import asdict
 from typing import Any
 
-from sqlrec.compiler import Scope
 from sqlrec.engines import Engine
 from sqlrec.messages import counted, note
+from sqlrec.models.fit import Fit
 from sqlrec.models.model import Model
 from sqlrec.schema import fits
 from sqlrec.schema.data import count_users
-from sqlrec.schema.migrate import stored_version
 from sqlrec.schema.origin import read_origin
 from sqlrec.schema.public import DESCRIBED
 
 
 def rating_counts(engine: Engine, are_current: bool = False) -> dict[str, Any]:
     """With `are_current`, the caller knows that every row counts."""
-    scope = Scope(engine.dialect).bind(**fits.data_tables(engine))
+    scope = fits.scope_of_data(engine)
     scope = scope.bind(current_ratings=scope.bound["ratings"]) if are_current else scope
     return engine.fetch(scope.select("rating_counts")).to_dicts()[0]
 
 
 def event_counts(engine: Engine) -> dict[str, Any]:
-    scope = Scope(engine.dialect, fits.data_tables(engine))
-    counts = engine.fetch(scope.select("event_counts")).to_dicts()[0]
-    # A schema that is not migrated yet has no amounts.
-    has_amounts = counts["events"] and "amount" in engine.columns(engine.qualified("events"))
-    total = engine.fetch(f"select sum(amount) from {scope.read('events')}")[0][0] if has_amounts else None
-    return counts | {"amount": total and round(total, 4)}
+    counts = engine.fetch(fits.scope_of_data(engine).select("event_counts")).to_dicts()[0]
+    return counts | {"amount": counts["amount"] and round(counts["amount"], 4)}
 
 
 def events_in_brief(engine: Engine) -> dict[str, Any]:
@@ -36,7 +32,7 @@ def events_in_brief(engine: Engine) -> dict[str, Any]:
 
 def note_unrated_zeros(engine: Engine, counts: dict[str, Any], remedy: str) -> None:
     if counts["lowest"] == 0 and counts["highest"] > 2:
-        scope = Scope(engine.dialect, fits.data_tables(engine), {"high": counts["highest"]})
+        scope = fits.scope_of_data(engine).with_values(high=counts["highest"])
         for zeros, ratings in engine.fetch(scope.select("unrated_zeros")):
             note(
                 f"{zeros / ratings:.0%} of the ratings are 0, and most others are high, so 0 may mean "
@@ -54,9 +50,8 @@ def note_rows_left_out(counts: dict[str, Any]) -> None:
 
 
 def _unlisted_ids(engine: Engine, name: str) -> Any:
-    tables = fits.data_tables(engine)
-    scope = Scope(engine.dialect, tables, {"id_column": lambda _: f"{DESCRIBED[name]}_id"})
-    return engine.fetch(scope.select("unlisted_ids", described=tables[name]))[0]
+    scope = fits.scope_of_data(engine).with_values(id_column=lambda _: f"{DESCRIBED[name]}_id")
+    return engine.fetch(scope.select("unlisted_ids", described=scope.bound[name]))[0]
 
 
 def note_unlisted_items(engine: Engine) -> None:
@@ -83,18 +78,23 @@ def note_unlisted_users(engine: Engine) -> None:
             )
 
 
-def worth_showing(model: Model) -> dict[str, Any]:
-    values = model.values
-    internal = ("_work", "_margin", "_regulariser", "levels", "step", "deviation")
-    shown = {name: values[name] for name in model.parameters if not name.endswith(internal)}
-    if model.method.reads_events:
-        of_ratings = ("ratings", "users", "items", "mean", "low", "high", "user_reg", "item_reg")
-        shown = {name: values[name] for name in of_ratings if model.method.predicts}
-        shown = {"users": values["event_users"], "items": values["event_items"], **shown}
-        shown |= {name: values[name] for name in ("events", "offer", "repeat_share")}
-    if "converged" in shown:
-        shown["converged"] = bool(shown["converged"])
-    return {"ranker": values["ranker"], **shown}
+def worth_showing(fit: Fit) -> dict[str, Any]:
+    facts, predictor = fit.facts, fit.method.predictor
+    internal = ("_work", "_margin", "_regulariser", "levels", "gap", "deviation", "catalogue_items")
+    kinds = {"converged": bool, "factors": int}
+    numbers = {name: kinds.get(name, float)(value) for name, value in fit.parameters.items()} | asdict(facts)
+    shown = {name: numbers[name] for name in fit.parameters if not name.endswith(internal)}
+    if fit.method.reads_events:
+        regularisers = {"user_reg": predictor.user_reg, "item_reg": predictor.item_reg}
+        of_ratings = {name: shown.get(name) for name in ("ratings", "users", "items", "mean", "low", "high")}
+        of_ratings |= {name: shown.get(name, given) for name, given in regularisers.items()}
+        shown = {
+            "users": facts.event_users,
+            "items": facts.event_items,
+            **(of_ratings if fit.method.predicts else {}),
+        }
+        shown |= {"events": facts.events, "offer": fit.offer, "repeat_share": facts.repeat_share}
+    return {"ranker": fit.ranker.name, **shown}
 
 
 def change_counts(model: Model) -> dict[str, int]:
@@ -103,7 +103,7 @@ def change_counts(model: Model) -> dict[str, int]:
     return {"changed_ratings": int(ratings or 0), "changed_users": users}
 
 
-def summary(engine: Engine) -> dict[str, Any]:
+def summary(engine: Engine, format_version: int) -> dict[str, Any]:
     source, model = read_origin(engine), fits.find_model(engine)
     fitted = dict.fromkeys(
         ("method", "settings", "fitted_at", "refreshed_at", "changed_ratings", "changed_users")
@@ -116,14 +116,15 @@ def summary(engine: Engine) -> dict[str, Any]:
             "settings": model.method.written().partition(" ")[2] or "defaults",
         }
         fitted = {name: known[name] for name in fitted}
+    kind = "snapshot" if source.is_snapshot("ratings") else "linked"
     return {
         "engine": engine.dialect.name,
         "schema": engine.schema,
-        "source": f"{source.kind}: {source.label()}" if source.links("ratings") else source.kind,
+        "source": f"{kind}: {source.label()}" if source.links("ratings") else "loaded",
         **rating_counts(engine),
         "item_rows": engine.count(engine.qualified("items")),
         **fitted,
-        "format_version": stored_version(engine),
+        "format_version": format_version,
         **({"event_source": f"linked: {source.label('events')}"} if source.links("events") else {}),
         **(counts if (counts := event_counts(engine))["events"] else {}),
         **({"user_source": f"linked: {source.label('users')}"} if source.links("users") else {}),

@@ -21,7 +21,6 @@ def linked_select(
 
     `user_type` is that of the ids in a log which is not linked yet.
     """
-    assert source.tables and source.columns
     quote, spelled = engine.dialect.quote, engine.dialect.type
     table, named = copy or quote(*source.tables[name]), source.columns[name]
     column = {role: quote(each) for role, each in named.items()}

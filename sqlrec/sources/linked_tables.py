@@ -9,21 +9,23 @@ from sqlrec.errors import InputError
 from sqlrec.ingest.roles import ITEMS, USERS, Choice, Given, Roles, choose
 from sqlrec.ingest.roles.samples import SAMPLED_ROWS, Column, columns_of
 from sqlrec.messages import note
-from sqlrec.schema.names import existing_table
+from sqlrec.schema.ids import SIDES
+from sqlrec.schema.names import existing_table, spellings_of
 from sqlrec.schema.origin import Origin, read_origin
 from sqlrec.schema.public import DATA, DESCRIBED
-from sqlrec.sources import elsewhere
 
 
 def located_tables(
     engine: Engine, names: Mapping[str, str], given: Given, roles: Roles, url: str | None
 ) -> Origin:
     """The log comes first in `names`."""
+    if url:  # SQLAlchemy is slow to load.
+        from sqlrec.remote import reading
     columns: dict[str, dict[str, str]] = {}
     tables, files = {}, None
     databases = engine.other_databases()
     for name, typed in names.items():
-        parts, kinds = elsewhere.existing_table(url, typed) if url else existing_table(engine, typed)
+        parts, kinds = reading.header(url, spellings_of(typed)) if url else existing_table(engine, typed)
         if not url and len(parts) > 1 and parts[0] in databases:
             path = databases[parts[0]]
             files = {**(files or {}), **({parts[0]: path} if path else {})}
@@ -38,8 +40,14 @@ def located_tables(
             columns[name] = _of_log(
                 sample, roles, {role: given[role] for role in given if role != "title"}, typed
             )
-    located = Origin(tables=tables, columns=columns, files=files)
-    return elsewhere.located(located, url) if url else located
+    if not url:
+        return Origin(tables=tables, columns=columns, files=files)
+    log = next(iter(tables))
+    ids = {side: columns[log][side] for side in SIDES if side in columns[log]}
+    kinds_there = reading.declared_types(url, tables[log], ids)
+    return Origin(
+        tables=tables, columns=columns, urls=dict.fromkeys(tables, url), remote_id_types=kinds_there
+    )
 
 
 def _require_not_ours(engine: Engine, parts: Sequence[str], typed: str) -> None:
@@ -54,8 +62,10 @@ def _sampled(
     """The first rows, and for the columns that may be ids or times how much of the whole table they fill."""
     keys = [role for role in roles.all if role in ("user", "item", "time", "basket")]
     counted = [name for name in header if any(roles.claim(role, Column(name), {}) for role in keys)]
+    if url:
+        from sqlrec.remote.reading import sampled
     rows, (total, *counts) = (
-        elsewhere.sample(url, parts, header, counted) if url else _sample(engine, parts, header, counted)
+        sampled(url, parts, header, counted, SAMPLED_ROWS) if url else _sample(engine, parts, header, counted)
     )
     shares = {name: count / total for name, count in zip(counted, counts, strict=True) if total > len(rows)}
     columns = columns_of(header, rows)

@@ -3,6 +3,7 @@
 They are only read.
 """
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
@@ -11,17 +12,15 @@ from pathlib import Path
 from sqlrec.compiler import Subquery
 from sqlrec.engines import Engine, types
 from sqlrec.errors import DatabaseError, InputError, SettingsError, StateError
-from sqlrec.ingest.roles import Roles
+from sqlrec.ingest.roles import Given, Roles
 from sqlrec.messages import counted, inform
 from sqlrec.schema import fits
 from sqlrec.schema.data import match_ids, redefining, remake, retype_described, source_is_gone
 from sqlrec.schema.forgotten import remembered_select
 from sqlrec.schema.ids import SIDES, id_types, type_for_users
-from sqlrec.schema.migrate import SUPERSEDED, name_taken
-from sqlrec.schema.origin import Origin, copy_name, read_origin, write_origin
-from sqlrec.schema.public import DATA, DESCRIBED
+from sqlrec.schema.origin import SUPERSEDED, Origin, copy_name, read_origin, write_origin
+from sqlrec.schema.public import DATA, DESCRIBED, name_taken
 from sqlrec.settings import Scale
-from sqlrec.sources import elsewhere
 from sqlrec.sources.conversions import has_blanks, linked_select
 from sqlrec.sources.linked_tables import located_tables
 
@@ -38,25 +37,30 @@ class Link:
     shapes_before: Mapping[str, Shape]
 
 
-def checked_link(
-    engine: Engine,
-    names: Mapping[str, str],
-    given: Mapping[str, str | None],
-    roles: Roles,
-    *,
-    scale: Scale | None,
-    snapshot: bool,
-    attach: Path | None,
-    url: str | None = None,
-) -> Link:
+@dataclass(frozen=True)
+class LinkRequest:
+    given: Given
+    roles: Roles
+    snapshot: bool
+    attach: str | os.PathLike[str] | None
+    url: str | None
+    scale: Scale | None = None
+
+
+def checked_link(engine: Engine, names: Mapping[str, str], request: LinkRequest) -> Link:
     """`names` holds the user's table for `ratings` or `events`, and perhaps for `items` and `users`."""
+    attach, url = Path(request.attach) if request.attach else None, request.url
+    if url:
+        from sqlrec.remote.secrets import stored_form
+
+        url = stored_form(url)
     if attach and url:
         raise SettingsError("--attach and --from both say where the table is. Give one.")
-    snapshot = snapshot or bool(url)
+    snapshot = request.snapshot or bool(url)
     if attach and engine.dialect.name != "duckdb":
         raise SettingsError("--attach names a DuckDB file, so it works only in a DuckDB database.")
     with _attached(engine, {attach.name.split(".")[0]: str(attach.resolve())} if attach else {}):
-        named = located_tables(engine, names, given, roles, url)
+        named = located_tables(engine, names, request.given, request.roles, url)
         if named.files is not None and not snapshot:
             raise InputError(
                 "That table is in another DuckDB database, which other clients of this one would not find. "
@@ -66,20 +70,19 @@ def checked_link(
         for name in names.keys() - before.data():
             raise name_taken(engine, name)
         # The other log's link stays, and with it those of the items and users.
-        others = {"ratings", "events"} & (before.tables or {}).keys() - names.keys()
-        kept = [name for name in before.tables or {} if name not in names and others]
+        others = {"ratings", "events"} & before.tables.keys() - names.keys()
+        kept = [name for name in before.tables if name not in names and others]
         source = replace(
             before,
-            tables={name: (before.tables or {})[name] for name in kept} | (named.tables or {}),
-            columns={name: (before.columns or {})[name] for name in kept} | (named.columns or {}),
+            tables={name: before.tables[name] for name in kept} | named.tables,
+            columns={name: before.columns[name] for name in kept} | named.columns,
             files=(before.files or {} if kept else {}) | (named.files or {}) or None,
             snapshots=[*filter(before.is_snapshot, kept), *(names if snapshot else ())],
             sample=None,
+            scale=request.scale if "ratings" in names else before.scale,
             urls={name: before.urls[name] for name in kept if name in before.urls} | named.urls,
             remote_id_types=named.remote_id_types or (before.remote_id_types if kept else {}),
         )
-        if "ratings" in names:
-            source = replace(source, kind="snapshot" if snapshot else "linked", scale=scale)
         link = _checked(engine, source, names)
         if "items" in names and before.links("items"):
             fits.require_rules_fit(engine, Subquery(link.selects["items"]))
@@ -89,7 +92,7 @@ def checked_link(
 def _checked(engine: Engine, source: Origin, names: Iterable[str]) -> Link:
     selects, shapes, before = {}, dict[str, Shape](), {}
     for name in names:
-        copy = elsewhere.copy_of(engine, source, name) if name in source.urls else None
+        copy = _copy_of(engine, source, name) if name in source.urls else None
         user_type = next((dict(shapes[log])["user_id"] for log in shapes if log not in DESCRIBED), None)
         selects[name] = linked_select(engine, source, name, copy, user_type)
         if name not in DESCRIBED:
@@ -103,6 +106,17 @@ def _checked(engine: Engine, source: Origin, names: Iterable[str]) -> Link:
         with suppress(DatabaseError):  # Its source may be gone.
             before[name] = list(engine.columns(engine.qualified(name)).items())
     return Link(source, selects, shapes, before)
+
+
+def _copy_of(engine: Engine, source: Origin, name: str) -> str:
+    from sqlrec.remote.reading import copied
+
+    copy = copied(
+        engine, source.urls[name], source.tables[name], list(dict.fromkeys(source.columns[name].values()))
+    )
+    if not engine.count(copy):
+        raise InputError(f"{source.label(name)} has no rows. Nothing was changed.")
+    return copy
 
 
 def require_nothing_loaded(engine: Engine, link: Link) -> None:
@@ -185,7 +199,7 @@ def renew_view(engine: Engine, source: Origin, name: str) -> None:
 def follow_source(engine: Engine) -> None:
     """Read the linked tables as they are now: copy them, or mend views that no longer fit them."""
     source, names = read_origin(engine), []
-    for name, parts in (source.tables or {}).items():
+    for name, parts in source.tables.items():
         if source.is_snapshot(name):
             names.append(name)
         elif not engine.view_reads(engine.qualified(name), engine.dialect.quote(*parts)):
@@ -215,13 +229,13 @@ def _has_blank_users(engine: Engine) -> bool:
 
 
 def index_snapshot(engine: Engine, source: Origin) -> None:
-    for name in filter(source.is_snapshot, source.tables or ()):
+    for name in filter(source.is_snapshot, source.tables):
         engine.prepare_for_reading(copy_name(name), [] if name == "items" else ["user_id"])
 
 
 def snapshot_selects(engine: Engine, source: Origin) -> dict[str, str]:
     """By their tables, the snapshots that the engine can take by itself."""
-    names = [name for name in source.tables or {} if source.is_snapshot(name) and name not in source.urls]
+    names = [name for name in source.tables if source.is_snapshot(name) and name not in source.urls]
     return {
         copy_name(name): remembered_select(engine, name, linked_select(engine, source, name), in_view=True)
         for name in names

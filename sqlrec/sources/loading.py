@@ -8,8 +8,8 @@ from sqlrec.errors import StateError
 from sqlrec.schema.data import match_ids, recreate, redefining, retype_described
 from sqlrec.schema.forgotten import without_forgotten
 from sqlrec.schema.ids import SIDES, id_types
-from sqlrec.schema.migrate import SUPERSEDED, name_taken
-from sqlrec.schema.origin import Origin, read_origin, write_origin
+from sqlrec.schema.origin import SUPERSEDED, Origin, read_origin, write_origin
+from sqlrec.schema.public import name_taken
 from sqlrec.settings import Scale
 
 _RATING = "user_id, item_id, rating, rated_at"

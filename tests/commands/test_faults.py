@@ -15,7 +15,7 @@ import pytest
 
 import sqlrec
 from benchmarks.generator import generate
-from sqlrec.schema import migrate
+from sqlrec import migrations
 from tests.helpers import ROOT, cli, frame_of, random_matrix, rows, started, stored, tuples
 
 RATINGS = frame_of(random_matrix(1))
@@ -179,14 +179,14 @@ def test_a_missing_extra_is_named(monkeypatch, url, module, extra):
 
 def test_a_later_migration_applies_whole_or_not_at_all(rec, monkeypatch):
     rec.load(RATINGS)
-    files = migrate.migration_files()
+    files = migrations.migration_files()
     latest, added = max(files) + 1, "alter table ratings add column device string"
-    monkeypatch.setattr(migrate, "migration_files", lambda: files | {latest: f"{added}; nonsense"})
+    monkeypatch.setattr(migrations, "migration_files", lambda: files | {latest: f"{added}; nonsense"})
     with pytest.raises(sqlrec.StateError, match="sqlrec migrate"):
         rec.info()
     with pytest.raises(sqlrec.DatabaseError):
         rec.migrate()
-    monkeypatch.setattr(migrate, "migration_files", lambda: files | {latest: added})
+    monkeypatch.setattr(migrations, "migration_files", lambda: files | {latest: added})
     rec.fit("baseline")
     assert rec.info()[0].format_version == latest
     assert len(rows(rec, "select device from rec.ratings")) == len(RATINGS)
@@ -198,8 +198,8 @@ def test_a_migration_can_rewrite_a_fits_tables(rec, monkeypatch):
     rewriting = (
         "update fit.fit_parameters set value = 5.5 where name = 'high'; alter table fit.user_links add x int"
     )
-    files = migrate.migration_files()
-    monkeypatch.setattr(migrate, "migration_files", lambda: files | {max(files) + 1: rewriting})
+    files = migrations.migration_files()
+    monkeypatch.setattr(migrations, "migration_files", lambda: files | {max(files) + 1: rewriting})
     rec.migrate()
     assert tuples(rec, "select value from rec.parameters where name = 'high'") == [(5.5,)]
 

@@ -33,6 +33,7 @@ def files(monkeypatch):
         ({"a": "-- supplies: evidnce otherwise\nselect 1"}, "sql/a.sql: no file has the input evidnce"),
         ({"a": "-- input: b?\nselect 1 from b"}, "sql/a.sql: b is optional"),
         ({"a": "select 1", "b": "select * from a(kep => 1)"}, "sql/b.sql: nothing in a reads kep"),
+        ({"a": "select 1 from items where $x union select 1 from items"}, "only an arm of a UNION ALL"),
         ({"a": "select from from"}, "sql/a.sql"),
     ],
 )

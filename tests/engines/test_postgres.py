@@ -90,7 +90,7 @@ def test_one_users_recommendations_are_read_by_index(admin, schema, method):
     query = (
         "explain (analyze, format json) select * from rec.recommendations where user_id = '20' and rank <= 10"
     )
-    plan = rows(admin, query)[0][0][0]["Splitting"]
+    plan = rows(admin, query)[0][0][0]["Plan"]
     of_users = [
         scan
         for scan in scans(plan)

@@ -5,7 +5,7 @@ import pytest
 
 import sqlrec
 from benchmarks.event_tasks import ndcg
-from sqlrec.evaluation import by_time
+from sqlrec.models.model import Model
 from tests.helpers import assert_same, cli
 from tests.shop import ITEMS, orders, stocked
 
@@ -56,20 +56,18 @@ def test_after_agrees_with_an_outside_score_and_shows_newcomers_apart(rec):
 
 @pytest.mark.parametrize("method", ["next", "trending", "ease"])
 def test_nothing_after_a_cut_changes_its_lists(rec, monkeypatch, method):
-    def spy(batch, scope):
-        everybody = batch.of(None, scope)
-        lists.append(
-            sorted(rec.sql(f"select user_id, rank, item_id, score from {real(everybody, everybody.scope)}"))
-        )
-        return real(batch, scope)
+    def spy(model, requests):
+        everybody = real(model).run(model.fit.placing(10)).scope.read("list_places")
+        lists.append(sorted(rec.sql(f"select user_id, rank, item_id, score from {everybody}")))
+        return real(model, requests)
 
     def lists_at_the_cut():
         lists.clear()
         rec.evaluate(method, after=CUT)
         return [each for each in lists if any(row.user_id == "u00" for row in each)]
 
-    lists, real = [], by_time.list_places
-    monkeypatch.setattr(by_time, "list_places", spy)
+    lists, real = [], Model.answering
+    monkeypatch.setattr(Model, "answering", spy)
     before = lists_at_the_cut()
     rec.sql(f"""update rec.events set item_id = 'i03' where occurred_at >= '{CUT}';
         insert into rec.events (user_id, item_id, occurred_at, quantity)

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import sqlrec
-from sqlrec.evaluation import trials
+from sqlrec.evaluation.splitter import Splitter
 from sqlrec.models import method_written
 from tests import reference
 from tests.helpers import cli, every_method, frame, frame_of, random_matrix, tuples
@@ -24,13 +24,13 @@ def rec(rec):
 @pytest.fixture
 def seen(rec, monkeypatch):
     """The training pairs of every fit that an evaluation makes."""
-    fits, fit_trial = [], trials._fit_trial
+    fits, fit_trial = [], Splitter.fitted
 
-    def watched(engine, method, training):
+    def watched(splitter, fit, training):
         fits.append(set(tuples(rec, f"select user_id, item_id from {training}")))
-        return fit_trial(engine, method, training)
+        return fit_trial(splitter, fit, training)
 
-    monkeypatch.setattr(trials, "_fit_trial", watched)
+    monkeypatch.setattr(Splitter, "fitted", watched)
     return fits
 
 

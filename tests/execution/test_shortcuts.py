@@ -52,7 +52,7 @@ def test_every_engine_specific_form_equals_the_plain_one(rec, monkeypatch, state
     monkeypatch.setattr(DuckEngine, "block_rows", lambda *_: 200)
     faster, with_forms = list(answers()), list(statements)
     for form in FORMS:
-        assert form.engine == "duckdb", f"Give this test the engine of {form.name}."
+        assert form.engine in ("duckdb", None), f"Give this test the engine of {form.name}."
         assert any(form.comment in sql for sql in with_forms), f"No method here uses {form.name}."
         with monkeypatch.context() as patch:
             switch_off(patch, form)
@@ -219,7 +219,7 @@ def test_a_large_catalogues_longer_shortlist_gives_the_whole_rankings_lists(
     rec, monkeypatch, statements, method
 ):
     loaded(rec, 4, users=60, items=150, density=0.01)
-    monkeypatch.setattr("sqlrec.execution.lists._POPULAR_ITEMS", 30)
+    monkeypatch.setattr("sqlrec.models.rankers.affinity._POPULAR_ITEMS", 30)
     rec.fit(method)
     whole = rows(rec, "select user_id, rank, item_id from rec.recommendations where rank <= 10 order by 1, 2")
     assert [row[:3] for row in rec.recommend(all=True)] == list(whole)

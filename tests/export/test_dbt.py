@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import sqlrec
-from sqlrec.export.dbt import recording
+from sqlrec.export import plan
 from tests.export.dbt_project import Project, lists_of
 from tests.helpers import EXHAUSTIVE, assert_same, cli, frame_of, random_matrix
 from tests.shop import orders
@@ -17,7 +17,7 @@ ODD_ITEM = '{{ it\'s }} \\ "é", {# ; --'
 
 @pytest.fixture(params=["duckdb", "postgres"])
 def project(request, schema, monkeypatch):
-    monkeypatch.setattr(recording, "_BLOCK_ROWS", 8000)  # So that the costly models have several blocks.
+    monkeypatch.setattr(plan, "_BLOCK_ROWS", 8000)  # So that the costly models have several blocks.
     return (
         Project(request.getfixturevalue("postgres_url"), schema) if request.param == "postgres" else Project()
     )

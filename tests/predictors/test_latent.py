@@ -155,7 +155,7 @@ def test_the_blends_factor_term_helps_adds_up_and_can_be_turned_off(rec):
 
 
 def test_factors_are_the_same_on_every_engine_and_thread_count(anywhere, monkeypatch):
-    for fewer in ("blend._TRIAL_SWEEPS", "factors._FOLD_IN_STEPS"):  # Spark takes a second for each pass.
+    for fewer in ("blend._TRIAL_SWEEPS", "factors._FOLD_IN_UPDATES"):  # Spark takes a second for each pass.
         monkeypatch.setattr(f"sqlrec.models.predictors.{fewer}", 2)
     found = []
     with sqlrec.connect(":memory:", threads=1) as single:

@@ -15,17 +15,17 @@ def on_both_engines(release, quick_on_postgres):
     return grid(("engine", "name"), cases, quick)
 
 
-def restored(release, engine, request):
-    """What `--db` takes. On PostgreSQL the tests share a database, in which each has a schema of its own."""
+def restored(release, engine, request, copy=""):
+    """What `--db` takes. On PostgreSQL the tests share a database, unless they name another `copy`."""
     if engine == "duckdb":
         Path("old.duckdb").write_bytes(lzma.decompress(release.DUCKDB_FILE.read_bytes()))
         return "old.duckdb"
-    return _on_postgres(release.POSTGRES_DUMP, request.getfixturevalue("postgres_url"))
+    return _on_postgres(release.POSTGRES_DUMP, request.getfixturevalue("postgres_url"), copy)
 
 
 @cache
-def _on_postgres(dump, postgres_url):
-    name = f"released_{dump.name.split('.')[0]}"
+def _on_postgres(dump, postgres_url, copy):
+    name = f"released_{dump.name.split('.')[0]}{copy}"
     psql = [servers.postgres_programs() / "psql", "-Xq", "-v", "ON_ERROR_STOP=1"]
     subprocess.run([*psql, "-c", f"create database {name}", postgres_url], check=True)
     url = postgres_url.removesuffix("postgres") + name

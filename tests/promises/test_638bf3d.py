@@ -7,8 +7,8 @@ import re
 import pytest
 
 import sqlrec
+from sqlrec.migrations import fit_tables
 from sqlrec.schema.origin import read_origin
-from sqlrec.sources import upgrade
 from tests.helpers import cli, rows, tuples
 from tests.promises.restoring import on_both_engines, restored
 from tests.stored import release_638bf3d as release
@@ -51,7 +51,9 @@ def test_a_program_gives_what_it_gave(name):
 def test_a_stored_schema_answers_refreshes_and_refits(request, engine, name):
     db, source = restored(release, engine, request), release.FITS[name][0]
     with sqlrec.connect(db, name, read_only=True) as rec:
-        assert_as_released(release.answers(rec), name)
+        assert_as_released(release.relations(rec, name), name)
+        with pytest.raises(sqlrec.StateError, match="Run `sqlrec migrate`"):
+            rec.recommend("u003")
     with sqlrec.connect(db, name) as rec:
         assert rec.migrate()[0] == (3, 1)
         migrated = release.answers(rec)
@@ -73,9 +75,9 @@ def test_an_upgrade_that_was_cut_short_is_finished_by_the_next_command(request, 
 
     with sqlrec.connect(restored(release, "duckdb", request), "snapshot") as rec:
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-            patch.setattr(upgrade, "_extend_lists", dying)
+            patch.setattr(fit_tables, "_swap", dying)
             rec.migrate()
-        assert rec.info()[0].format_version == 2
+        assert tuples(rec, "select max(version) from rec.sqlrec_migrations") == [(2,)]
         assert_as_released(release.carried_on(rec, "snapshot"), "snapshot")
         assert tuples(rec, "select count(*) from rec.events") == [(len(release.orders()),)]
 

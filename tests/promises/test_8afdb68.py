@@ -54,10 +54,10 @@ def test_a_stored_schema_answers_refreshes_and_refits(request, engine, name):
     db = restored(release, engine, request)
     if engine == "duckdb":
         assert_as_released(release.commands(db, name), name)
+    with sqlrec.connect(db, name) as rec:  # The first command migrates it, though it only asks.
+        assert_as_released(release.calls(rec) | release.relations(rec, name), name)
     with sqlrec.connect(db, name, read_only=True) as rec:
         assert_as_released(release.calls(rec), name)
     with sqlrec.connect(db, name) as rec:
-        rec.migrate()
-        assert_as_released(release.relations(rec, name), name)
         assert_as_released(release.carried_on(rec, release.FITS[name]), name)
         assert rec.fit()[0].users == 40

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from sqlrec.models import method_named
+from sqlrec.models.fit import Fit
 from sqlrec.schema.readings import kind_counts
 from tests.helpers import assert_same, listed, rows, tuples
 from tests.shop import ITEMS, START, orders, stocked
@@ -68,7 +69,7 @@ def test_the_choice_of_offer_is_kept_until_one_is_named(rec, capsys, method):
 )
 def test_a_kinds_name_says_what_it_means(rec, meaning, kinds):
     rec.load_events(pd.DataFrame({"user": "a", "item": "x", "kind": kinds.split(", ")}))
-    found = kind_counts(rec._engine, method_named("popular", {}))
+    found = kind_counts(rec._engine, Fit(method_named("popular", {})))
     assert {row.kind: row.meaning for row in found} == dict.fromkeys(kinds.split(", "), meaning)
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import sqlrec
-from sqlrec.models import method
+from sqlrec.compiler import library
 from tests.helpers import listed, parameters, saved, tuples
 from tests.shop import START, orders, stocked
 
@@ -77,7 +77,7 @@ def test_more_items_than_a_key_holds_are_refused_at_once(rec):
 
 
 def test_nor_can_a_refresh_pass_that_limit(anywhere, monkeypatch):
-    monkeypatch.setitem(method._USUAL, "most_items", 24)
+    monkeypatch.setitem(library().macros, "most_items", {"": ["24"]})
     stocked(anywhere, method="popular")
     anywhere.load_events(later(1))
     with pytest.raises(sqlrec.DatabaseError, match="at most 24 items"):

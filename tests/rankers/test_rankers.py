@@ -162,9 +162,9 @@ def test_a_bot_and_a_common_word_are_bounded(rec, capsys):
     rec.load_items(many.assign(title=[f"thing {'red' * (n % 9 > 0)}" for n in range(2500)]))
     stocked(rec, pd.concat([ORDERS, many.assign(user="bot", time=START)], ignore_index=True))
     assert "1 user took over 500 items" in capsys.readouterr().err
-    linked = "select count(distinct via_item_key), count(distinct item_key) from rec.sqlrec_1_{}_links"
-    assert tuples(rec, linked.format("history"))[0][0] == 24 + 500
-    assert tuples(rec, linked.format("alike"))[0][1] < 400
+    linked = "select count(distinct via_item_key), count(distinct item_key) from rec.sqlrec_1_links where {}"
+    assert tuples(rec, linked.format("signal_key <= 3"))[0][0] == 24 + 500
+    assert tuples(rec, linked.format("signal_key = 5"))[0][1] < 400
     assert tuples(rec, "select count(*) from rec.items_together where item_id like 'x%'") == [(0,)]
 
 

@@ -88,7 +88,7 @@ def test_a_reason_claims_no_more_than_three_users_bear_out(rec, buyers, days, re
     rec.load_events(pd.DataFrame(lines, columns=["user", "item", "time"]).astype(str).assign(kind="purchase"))
     rec.fit(offer="new")
     rec.sql(
-        "delete from rec.sqlrec_1_history_links where link = 1"
+        "delete from rec.sqlrec_1_links where signal_key = 1"
     )  # So that the boldest claim is the one tried.
     assert rec.recommend("me")[0].reason == reason
 

@@ -18,17 +18,17 @@ def planted_sample():
     for row in near:
         row[draw.choice(ITEMS, LINKED, replace=False)] = draw.lognormal(0, 1, LINKED)
     scores = PLANTED["near_all_weight"] * np.log1p(near) + PLANTED["popular_weight"] * np.log1p(popularity)
-    is_true = np.eye(ITEMS, dtype=bool)[(scores + draw.gumbel(size=scores.shape)).argmax(1)]
-    is_chosen = is_true | (near > 0)
+    is_hit = np.eye(ITEMS, dtype=bool)[(scores + draw.gumbel(size=scores.shape)).argmax(1)]
+    is_chosen = is_hit | (near > 0)
     is_drawn = np.arange(ITEMS) % STRIDE == np.arange(USERS)[:, None] % STRIDE
     users, items = kept = np.nonzero(is_chosen | is_drawn)
     return {
         "target": users,
         "item_key": items,
-        "is_true": is_true[kept].astype(int),
+        "is_hit": is_hit[kept].astype(int),
         "stands_for": np.where(is_chosen[kept], 1, STRIDE),
         "n": popularity[items],
-        "link": (near[kept] > 0).astype(int),
+        "signal_key": (near[kept] > 0).astype(int),
         "of_all": near[kept],
     }
 

@@ -6,9 +6,9 @@ import tempfile
 from pathlib import Path
 
 import sqlrec
+from sqlrec.migrations import migration_files
 from sqlrec.models import METHODS
 from sqlrec.models.rankers import RANKERS
-from sqlrec.schema.migrate import migration_files
 from tests.helpers import frame_of, random_matrix, tuples
 
 HERE = Path(__file__).parent

@@ -6,6 +6,7 @@ select
     count_if(user_id is null) as anonymous_events,
     count_if(quantity <= 0) as returns,
     min(occurred_at) as first_event,
-    max(occurred_at) as last_event
+    max(occurred_at) as last_event,
+    sum(amount) as amount
 from events
 where item_id is not null

@@ -1,5 +1,5 @@
 -- One row: what the taken events are like. A repeat is a goal event whose user had its item, in an event of the
--- same kind, at an earlier step.
+-- same kind, at an earlier occasion.
 with pairs as (
     select
         user_id,
@@ -7,7 +7,7 @@ with pairs as (
         age,
         sum(is_goal) as goals,
         max(age) over (partition by user_id, item_id, kind) as first_age
-    from aged_events
+    from taken_interactions
     where user_id is not null
     group by user_id, item_id, kind, age
 ),
@@ -26,7 +26,7 @@ of_users as (
     select
         count(*) as event_users,
         count_if(oldest > 0) as returning_users,
-        count_if(items > $longest_history) as cut_histories,
+        count_if(items > longest_history()) as cut_histories,
         coalesce(cast(sum(repeats) as double) / nullif(sum(goals), 0), 0) as repeat_share
     from per_user
 ),
@@ -40,7 +40,7 @@ of_events as (
         count_if(epoch_of(occurred_at) > time_span.latest) as late_events,
         coalesce(min(time_span.earliest), 0) as earliest,
         coalesce(min(time_span.latest), 0) as latest
-    from aged_events
+    from taken_interactions
     cross join time_span
 )
 

@@ -3,5 +3,5 @@ select count(*) as rating_rows, coalesce(sum(amount), 0) as rating_sum
 from (
     select rating as amount from ratings where abs(rating) < 1e15
     union all
-    select quantity from events where $reads_events
+    select quantity from events
 ) as counted

@@ -1,7 +1,7 @@
 -- One row: the size and level of the ratings, how many values are in use, and the smallest gap between two.
 with gaps as (
     select rating - lag(rating) over (order by rating) as gap
-    from (select distinct rating from feedback) as used
+    from (select distinct rating from current_ratings) as used
 )
 
 select
@@ -13,5 +13,5 @@ select
     min(rating) as low,
     max(rating) as high,
     (select count(*) from gaps) as levels,
-    (select coalesce(min(gap), 0) from gaps) as step
-from feedback
+    (select coalesce(min(gap), 0) from gaps) as gap
+from current_ratings

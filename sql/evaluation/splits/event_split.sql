@@ -1,11 +1,11 @@
 -- One row per event, with its part: `training`, `test`, or `live`, which a fit does not see but a list does.
 --   after:  the test part runs from $cut to $until, in epoch seconds. An event with no time counts as old.
---   last:   it is a user's last step with a goal in it, and $live_steps before that are live. Only the
+--   last:   it is a user's last occasion with a goal in it, and $live_occasions before that are live. Only the
 --           $most_users who were active last give theirs.
 --   random: it is a fifth of the items of so many users, where there are no times.
 with last_goals as (
-    select user_id, min(case when is_goal = 1 then age end) as age, max(age) as oldest, max(step_time) as active_at
-    from aged_events
+    select user_id, min(case when is_goal = 1 then age end) as age, max(age) as oldest, max(occasion_time) as active_at
+    from taken_interactions
     where user_id is not null
     group by user_id
 ),
@@ -25,7 +25,7 @@ drawn as (
         count(*) over (partition by user_id) as owned,
         row_number() over (partition by user_id order by draw(concat($salt, user_id, ':', item_id))) as turn,
         dense_rank() over (order by draw(concat($salt, user_id))) as users_turn
-    from (select distinct user_id, item_id from aged_events where user_id is not null) as pairs
+    from (select distinct user_id, item_id from taken_interactions where user_id is not null) as pairs
 )
 
 select
@@ -38,16 +38,16 @@ select
     aged.user_id, item_id, occurred_at, kind, quantity, basket_id, rating,
     case
         when aged.age <= tested.age then 'test'
-        when aged.age <= tested.age + $live_steps then 'live'
+        when aged.age <= tested.age + $live_occasions then 'live'
         else 'training'
     end as part
-from aged_events as aged
+from taken_interactions as aged
 left join tested on tested.user_id = aged.user_id
 where $split = 'last'
 union all
 select
     aged.user_id, aged.item_id, occurred_at, kind, quantity, basket_id, rating,
     case when owned > 1 and 5 * (turn - 1) < owned and users_turn <= $most_users then 'test' else 'training' end as part
-from aged_events as aged
+from taken_interactions as aged
 left join drawn on drawn.user_id = aged.user_id and drawn.item_id = aged.item_id
 where $split = 'random'

@@ -6,7 +6,7 @@ with ranked_users as (
     limit $ranked_users
 )
 
-select test_part.user_id, test_part.item_id
+select test_part.user_id, test_part.item_id, false as is_repeat
 from test_part
 join ranked_users on ranked_users.user_id = test_part.user_id
 where test_part.rating >= $liked

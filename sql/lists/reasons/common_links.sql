@@ -1,6 +1,6 @@
 -- One row per two linked items and verb, where enough users did that to both. It also says whether enough took the
--- second one to five steps after the first, and whether enough had both in one basket.
--- input: linked_items
+-- second one to five occasions after the first, and whether enough had both in one basket.
+-- input: linked_items, via_items?
 -- stored as: common_links
 -- indexed by: via_item_key
 with witnessed as (
@@ -10,10 +10,10 @@ with witnessed as (
         one.verb,
         max(case when one.age - another.age between 1 and 5 then 1 else 0 end) as is_after,
         max(case when one.basket = another.basket then 1 else 0 end) as is_with
-    from witnessed_steps as one
+    from witnessed_occasions as one
     join via_items on via_items.item_key = one.item_key
-    join witnessed_steps as another on another.witness_key = one.witness_key
-    -- As a join, the links would be taken first, and multiply each step by all that its item leads to.
+    join witnessed_occasions as another on another.witness_key = one.witness_key
+    -- As a join, the links would be taken first, and multiply each occasion by all that its item leads to.
     where exists (
         select 1 from linked_items where linked_items.via_item_key = one.item_key and linked_items.item_key = another.item_key
     )

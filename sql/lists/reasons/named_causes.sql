@@ -1,11 +1,4 @@
--- `strongest_causes`, with the cited item's id, and its title or else its id as text.
-select
-    causes.target,
-    causes.item_key,
-    causes.via_item_key,
-    causes.wording,
-    via.item_id as via_item_id,
-    coalesce(titles.title, cast(via.item_id as string)) as title
-from strongest_causes as causes
-join listable_items as via on via.item_key = causes.via_item_key
-left join titles on titles.item_text = cast(via.item_id as string)
+-- `titled_causes`, with the most that the target did with the cited item: bought, chosen or viewed.
+select causes.*, own.verb
+from titled_causes as causes
+join target_history as own on own.target = causes.target and own.item_key = causes.via_item_key

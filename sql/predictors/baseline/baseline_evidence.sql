@@ -1,5 +1,5 @@
 -- No rows: the baseline pools nobody's ratings.
--- supplies: evidence when $predictor in ('baseline', 'none')
+-- supplies: evidence when $predictor = 'baseline'
 select
     target,
     item_key,

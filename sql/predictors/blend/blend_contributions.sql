@@ -7,8 +7,8 @@ select
     via_user_key,
     via_item_key,
     blended(
-        shrunk_mean(taste * x, sum(taste) over pair),
-        shrunk_mean(audience * x, sum(audience) over pair),
+        shrunk_mean(rated_alike * x, sum(rated_alike) over pair),
+        shrunk_mean(same_raters * x, sum(same_raters) over pair),
         shrunk_mean(ease * x, sum(ease) over pair),
         shrunk_mean(peers * x, sum(peers) over pair),
         factors

@@ -6,8 +6,8 @@ select
     'similar_item' as source,
     target_ratings.user_key as via_user_key,
     item_weights.via_item_key,
-    item_weights.taste,
-    item_weights.audience,
+    item_weights.rated_alike,
+    item_weights.same_raters,
     item_weights.ease,
     0 as peers,
     0 as factors,
@@ -17,7 +17,7 @@ join item_weights on item_weights.via_item_key = target_ratings.item_key
 join target_pairs on target_pairs.target = target_ratings.target and target_pairs.item_key = item_weights.item_key
 union all
 select
-    target_users.target,
+    target_profiles.target,
     normalised_ratings.item_key,
     'similar_user',
     user_links.other,
@@ -28,11 +28,11 @@ select
     peer_weight(user_links.similarity),
     0,
     normalised_ratings.x
-from target_users
-join user_links on user_links.subject = target_users.user_key
+from target_profiles
+join user_links on user_links.subject = target_profiles.user_key
 join normalised_ratings on normalised_ratings.user_key = user_links.other
-join target_pairs on target_pairs.target = target_users.target and target_pairs.item_key = normalised_ratings.item_key
+join target_pairs on target_pairs.target = target_profiles.target and target_pairs.item_key = normalised_ratings.item_key
 union all
 select target, item_key, 'factors', null, null, 0, 0, 0, 0, shift, 0
 from factor_terms
-where $latent = 'factors'
+where $factors > 0

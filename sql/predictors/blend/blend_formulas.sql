@@ -4,8 +4,8 @@
 create macro shrunk_mean(weighted_sum, weights) as (weighted_sum / (weights + 1));
 
 -- The terms, mixed by the weights that the held-out ratings chose.
-create macro blended(taste, audience, ease, peers, factors) as (
-    $taste_weight * taste + $audience_weight * audience + $ease_weight * ease + $peers_weight * peers
+create macro blended(rated_alike, same_raters, ease, peers, factors) as (
+    $rated_alike_weight * rated_alike + $same_raters_weight * same_raters + $ease_weight * ease + $peers_weight * peers
         + $factors_weight * factors
 );
 

@@ -3,10 +3,10 @@
 -- stored as: item_weights
 -- indexed by: via_item_key
 with weights as (
-    select other as via_item_key, subject as item_key, 'taste' as term, power(similarity, 2) as weight
+    select other as via_item_key, subject as item_key, 'rated_alike' as term, power(similarity, 2) as weight
     from item_links
     union all
-    select other, subject, 'audience', power(similarity, 4)
+    select other, subject, 'same_raters', power(similarity, 4)
     from cooccurring_items
     union all
     select via_item_key, item_key, 'ease', weight
@@ -23,8 +23,8 @@ regularisers as (
 select
     weights.via_item_key,
     weights.item_key,
-    sum(case weights.term when 'taste' then weights.weight / regularisers.amount else 0 end) as taste,
-    sum(case weights.term when 'audience' then weights.weight / regularisers.amount else 0 end) as audience,
+    sum(case weights.term when 'rated_alike' then weights.weight / regularisers.amount else 0 end) as rated_alike,
+    sum(case weights.term when 'same_raters' then weights.weight / regularisers.amount else 0 end) as same_raters,
     sum(case weights.term when 'ease' then weights.weight / regularisers.amount else 0 end) as ease
 from weights
 join regularisers on regularisers.term = weights.term

@@ -10,10 +10,11 @@ with expected as (
 )
 
 select
-    target_users.target,
+    target_profiles.target,
     expected.item_key,
+    'classes' as source,
     sum_k(share_k * rating_k) - $mean - user_classes.baseline_bias - expected.bias as shift
-from target_users
-join user_classes on user_classes.user_key = target_users.user_key
+from target_profiles
+join user_classes on user_classes.user_key = target_profiles.user_key
 cross join expected
-join target_pairs on target_pairs.target = target_users.target and target_pairs.item_key = expected.item_key
+join target_pairs on target_pairs.target = target_profiles.target and target_pairs.item_key = expected.item_key

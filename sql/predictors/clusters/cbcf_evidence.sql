@@ -2,16 +2,16 @@
 -- input: target_pairs?
 -- supplies: evidence when $predictor = 'cbcf'
 select
-    target_users.target,
+    target_profiles.target,
     ratings.item_key,
     'similar_user' as source,
     ratings.user_key as via_user_key,
     ratings.item_key as via_item_key,
     cast(1 as double) as weight,
     ratings.x
-from target_users
-join user_clusters as own on own.user_key = target_users.user_key
+from target_profiles
+join user_clusters as own on own.user_key = target_profiles.user_key
 join user_clusters as fellows on fellows.cluster = own.cluster and fellows.user_key <> own.user_key
 join normalised_ratings as ratings on ratings.user_key = fellows.user_key
-join target_pairs on target_pairs.target = target_users.target and target_pairs.item_key = ratings.item_key
+join target_pairs on target_pairs.target = target_profiles.target and target_pairs.item_key = ratings.item_key
 where ratings.user_key <= $users and ratings.item_key is not null

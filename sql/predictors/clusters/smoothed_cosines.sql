@@ -1,5 +1,6 @@
 -- One row per ordered pair of users with an item in common: their cosine over the owner's items, with the other's
 -- gaps filled from their cluster. The sums start as if all were filled, which costs a row for each cluster.
+-- supplies: user_similarities when $predictor = 'scbpcc'
 with own_norms as (
     select owner, sum(x * x) as xx from own_vectors group by owner
 ),

@@ -1,5 +1,6 @@
 -- One row per ordered pair of users with an item in common: what the other's real ratings change in the sums of
 -- `smoothed_cosines`, against their cluster's means.
+-- input: pool
 with others as (
     select pool.subject, pool.feature, real_weight() * pool.x as rated, filled_weight() * coalesce(cluster_means.x, 0) as filled
     from pool

@@ -1,12 +1,12 @@
 -- One row per pair and other user's rating of the item, weighted by the odds that the target is that user.
--- input: target_pairs?
+-- input: target_pairs?, pool
 -- supplies: evidence when $predictor = 'diagnosis'
 with rated as (
-    select target_users.target, pool.feature as item_key, pool.subject, pool.x, coalesce(log_odds, 0) as log_odds
-    from target_users
-    join pool(side => 'user') on pool.subject <> coalesce(target_users.user_key, 0)
-    join target_pairs on target_pairs.target = target_users.target and target_pairs.item_key = pool.feature
-    left join personalities on personalities.target = target_users.target and personalities.other = pool.subject
+    select target_profiles.target, pool.feature as item_key, pool.subject, pool.x, coalesce(log_odds, 0) as log_odds
+    from target_profiles
+    join pool(side => 'user') on pool.subject <> coalesce(target_profiles.user_key, 0)
+    join target_pairs on target_pairs.target = target_profiles.target and target_pairs.item_key = pool.feature
+    left join personalities on personalities.target = target_profiles.target and personalities.other = pool.subject
     where pool.feature is not null
 )
 

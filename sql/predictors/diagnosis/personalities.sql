@@ -1,5 +1,6 @@
 -- One row per target and user with an item in common: the log-odds that the target is that user, reporting their
 -- ratings through Gaussian noise. A rating that the other lacks could be any level, and so changes no odds.
+-- input: pool
 with others as (
     select subject, feature, x as rating from pool(side => 'user')
 ),

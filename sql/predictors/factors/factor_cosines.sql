@@ -1,5 +1,6 @@
 -- One row per ordered pair of subjects: the cosine of their factors. Each is lengthened by its variances, which
 -- shrinks a cosine that rests on few ratings.
+-- supplies: near_subjects when $nearness = 'factors'
 with fitted as (
     select user_id as id, user_key as subject, each_k(v_k, s_k) from user_vectors where $side = 'user'
     union all

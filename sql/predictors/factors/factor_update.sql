@@ -1,4 +1,4 @@
--- One row per subject: its vector, moved along d to the lowest point of its regression. All subjects step at once.
+-- One row per subject: its vector, moved along d to the lowest point of its regression. All subjects move at once.
 with curvatures as (
     select subject, sum(change * change) as curvature
     from (
@@ -11,10 +11,10 @@ with curvatures as (
 ),
 
 sized as (
-    select own.*, coalesce(slope / nullif(ridge_curvature + coalesce(curvature, 0), 0), 0) as step
+    select own.*, coalesce(slope / nullif(ridge_curvature + coalesce(curvature, 0), 0), 0) as distance
     from factor_gradients as own
     left join curvatures on curvatures.subject = own.subject
 )
 
-select id, subject, n, errors, each_k(flushed(v_k + step * d_k) as v_k, s_k)
+select id, subject, n, errors, each_k(flushed(v_k + distance * d_k) as v_k, s_k)
 from sized

@@ -14,7 +14,7 @@ slopes as (
     select each_k(sum(diagonal * d_k * d_k) as slope_k, sum(d_k * d_k) as ridge_k) from implicit_gradients
 ),
 
-steps as (
+moves as (
     select each_k(coalesce(slope_k / nullif(curvature_k + ridge_k, 0), 0) as step_k)
     from slopes
     cross join curvatures
@@ -22,4 +22,4 @@ steps as (
 
 select feature, each_k(flushed(y_k + step_k * d_k) as y_k)
 from implicit_gradients
-cross join steps
+cross join moves

@@ -1,4 +1,4 @@
--- One row per item and factor, in the ratings' units. There are none under a method without factors.
+-- One row per item and factor, in the ratings' units.
 select
     item_id,
     factor,
@@ -6,6 +6,3 @@ select
     $unit * sum_k(case when k = $factors + 2 then v_k else 0 end) as bias
 from item_vectors
 cross join factor_numbers
-where $latent = 'factors'
-union all
-select item_id, 0 as factor, bias as value, bias from item_profiles where $latent <> 'factors' and item_key < 0

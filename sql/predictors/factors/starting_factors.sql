@@ -3,7 +3,7 @@
 with seeds as (
     select user_id as id, user_key as subject, 0 as seed from user_keys where $side = 'user'
     union all
-    select item_id as id, item_key as subject, number_of(cast(item_id as string)) as seed from item_keys where $side = 'item'
+    select item_id as id, item_key as subject, number_of(cast(item_id as string)) as seed from item_profiles where $side = 'item'
 )
 
 select

@@ -1,4 +1,4 @@
--- One row per user and factor, in the ratings' units. There are none under a method without factors.
+-- One row per user and factor, in the ratings' units.
 select
     user_id,
     factor,
@@ -6,6 +6,3 @@ select
     $unit * sum_k(case when k = $factors + 1 then v_k else 0 end) as bias
 from user_vectors
 cross join factor_numbers
-where $latent = 'factors'
-union all
-select user_id, 0 as factor, bias as value, bias from user_profiles where $latent <> 'factors' and user_key < 0

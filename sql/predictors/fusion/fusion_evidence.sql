@@ -6,9 +6,9 @@ with user_pool as (
     select target, true as is_own, user_key as via_user_key, item_key as via_item_key, 1 as similarity, x
     from target_ratings
     union all
-    select target_users.target, false, user_links.other, theirs.item_key, user_links.similarity, theirs.x
-    from target_users
-    join user_links on user_links.subject = target_users.user_key
+    select target_profiles.target, false, user_links.other, theirs.item_key, user_links.similarity, theirs.x
+    from target_profiles
+    join user_links on user_links.subject = target_profiles.user_key
     join normalised_ratings as theirs on theirs.user_key = user_links.other
 ),
 

@@ -1,6 +1,6 @@
 -- One row per pair and rating that might be pooled for it: those of the similar users who rated the item, or
 -- the user's own of similar items. A model stores no pairs of users: they are compared when asked.
--- input: target_pairs?
+-- input: target_pairs?, knn_similarities, pool
 select
     similarities.owner as target,
     pool.feature as item_key,
@@ -11,7 +11,7 @@ select
 from knn_similarities(side => 'user', owner => 'target') as similarities
 join pool(side => 'user') on pool.subject = similarities.other
 join target_pairs on target_pairs.target = similarities.owner and target_pairs.item_key = pool.feature
-where $orientation = 'user' and similarities.similarity > $least_similarity
+where $orientation = 'user' and is_positive(similarities.similarity)
 union all
 select
     target_ratings.target,

@@ -1,5 +1,6 @@
 -- One row per ordered pair of items with a positive similarity. Each pair is computed once. All are kept,
 -- since any may be among the nearest that some user rated.
+-- input: knn_similarities
 -- stored as: item_links
 -- indexed by: subject
 select
@@ -9,4 +10,4 @@ select
     cast(similarities.overlap as int) as overlap
 from knn_similarities(side => 'item', owner => 'key in the pool') as similarities
 cross join (values (true), (false)) as directions (forward)
-where similarities.similarity > $least_similarity and similarities.owner < similarities.other
+where is_positive(similarities.similarity) and similarities.owner < similarities.other

@@ -1,5 +1,6 @@
 -- One row per ordered pair with a co-rating: everything that the similarities and adjustments need.
 -- The settings are constants here, so the engine drops the sums that they leave unused.
+-- input: pool
 select
     own_vectors.owner,
     pool.subject as other,

@@ -6,11 +6,7 @@ select
     baselines.item_id,
     clip(coalesce(baselines.anchor + baselines.spread * pooled.shift, baselines.baseline)) as prediction,
     coalesce(pooled.support, 0) as support,
-    case
-        when pooled.support > 0 then 'neighbours'
-        when pooled.support = 0 and $predictor <> 'blend' then $latent
-        else 'baseline'
-    end as basis,
+    coalesce(pooled.basis, 'baseline') as basis,
     target_ratings.rating,
     pooled.disagreement,
     baselines.user_ratings,

@@ -1,4 +1,4 @@
--- One row per item. Methods work on x = (rating - anchor) / spread, where the anchor is the sum,
+-- One row per rated item. Methods work on x = (rating - anchor) / spread, where the anchor is the sum,
 -- and the spread the product, of a part from the user and a part from the item.
 -- stored as: item_profiles
 -- indexed by: item_key, item_id
@@ -9,10 +9,9 @@ with rated as (
 )
 
 select
-    item_keys.item_id,
+    catalogue.item_id,
     rated.item_key,
     rated.n,
-    cast(row_number() over (order by rated.n desc, rated.item_key) as int) as popularity_rank,
     rated.mean,
     usable(rated.deviation) as deviation,
     item_biases.bias,
@@ -26,6 +25,6 @@ select
     -- The deviation as if five typical ratings were added, so that a few alike do not look certain.
     sqrt((rated.n * rated.deviation * rated.deviation + 5 * $unit * $unit) / (rated.n + 5)) as scatter
 from rated
-join item_keys on item_keys.item_key = rated.item_key
+join catalogue on catalogue.item_key = rated.item_key
 join item_biases on item_biases.item_key = rated.item_key
 order by rated.item_key

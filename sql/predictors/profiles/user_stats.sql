@@ -2,15 +2,15 @@
 -- ratings and the items' biases, so answers compute it afresh. The bias is the baseline's last sweep.
 with rated as (
     select
-        feedback.user_id,
+        current_ratings.user_id,
         count(*) as n,
-        avg(feedback.rating) as mean,
-        stddev_pop(feedback.rating) as deviation,
-        user_bias(sum(feedback.rating - $mean - coalesce(item_profiles.bias, 0)), count(*)) as bias,
-        var_pop(feedback.rating - coalesce(item_profiles.bias, 0)) as unexplained
-    from feedback
-    left join item_profiles on item_profiles.item_id = feedback.item_id
-    group by feedback.user_id
+        avg(current_ratings.rating) as mean,
+        stddev_pop(current_ratings.rating) as deviation,
+        user_bias(sum(current_ratings.rating - $mean - coalesce(item_profiles.bias, 0)), count(*)) as bias,
+        var_pop(current_ratings.rating - coalesce(item_profiles.bias, 0)) as unexplained
+    from current_ratings
+    left join item_profiles on item_profiles.item_id = current_ratings.item_id
+    group by current_ratings.user_id
 )
 
 select

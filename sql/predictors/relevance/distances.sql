@@ -1,5 +1,5 @@
 -- One row per link, between users or between items: its squared distance.
--- input: links
+-- input: stored_links
 select
     subject,
     other,
@@ -7,4 +7,4 @@ select
         when 'cosine' then greatest(2 - 2 * similarity, 0)
         else (1 / similarity - 1) * (1 / similarity - 1)
     end as d2
-from links
+from stored_links as links

@@ -3,5 +3,5 @@ select item_key, true as is_same, item_key as via_item_key, cast(0 as double) as
 from item_profiles
 union all
 select subject, false, other, cost
-from kernel(links => item_links, bandwidth2 => $item_bandwidth2)
+from kernel(stored_links => item_links, bandwidth2 => $item_bandwidth2)
 where $pools_similar_items

@@ -49,6 +49,7 @@ select
     sum(exp(greatest(least_cost - cost, -300)) * weighted_x)
         / sum(exp(greatest(least_cost - cost, -300)) * weight) as shift,
     sum(support) as support,
+    'neighbours' as basis,
     cast(null as double) as disagreement
 from costed
 group by target, item_key

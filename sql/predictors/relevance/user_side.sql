@@ -4,13 +4,13 @@ from target_ratings
 where $pools_similar_items
 union all
 select
-    target_users.target,
+    target_profiles.target,
     false as is_own,
     kernel.other as via_user_key,
     theirs.item_key as via_item_key,
     kernel.cost,
     theirs.x
-from target_users
-join kernel(links => user_links, bandwidth2 => $user_bandwidth2) on kernel.subject = target_users.user_key
+from target_profiles
+join kernel(stored_links => user_links, bandwidth2 => $user_bandwidth2) on kernel.subject = target_profiles.user_key
 join normalised_ratings as theirs on theirs.user_key = kernel.other
 where $pools_similar_users

@@ -1,4 +1,5 @@
 -- One row per two items of which the first speaks for the second.
+-- input: rank_links, via_items?
 -- supplies: linked_items when $ranker in ('ease', 'cooccurrence')
 select rank_links.via_item_key, rank_links.item_key
 from rank_links

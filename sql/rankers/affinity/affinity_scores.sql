@@ -1,4 +1,5 @@
 -- One row per pair that may be recommended: the item's appeal to the user, times the chance that they like it.
+-- input: candidates
 -- supplies: item_scores when $ranker in ('ease', 'cooccurrence')
 with judged as (
     select

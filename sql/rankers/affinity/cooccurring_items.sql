@@ -1,4 +1,5 @@
 -- One row per item and each of the 100 with the most alike raters.
 -- stored as: cooccurring_items
-select subject, other, similarity, overlap
-from nearest(side => 'item', owner => 'key', similarities => rater_cosines, keep => 100)
+select owner as subject, other, similarity, overlap
+from strongest(weighted_links => similar_pairs, similarities => rater_cosines, side => 'item', owner => 'key', keep => 100)
+order by subject

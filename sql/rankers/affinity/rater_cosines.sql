@@ -5,5 +5,5 @@ select
     products.overlap / sqrt(cast(one.n as double) * another.n) as similarity,
     products.overlap
 from products
-join item_profiles as one on one.item_key = products.owner
-join item_profiles as another on another.item_key = products.other
+join item_tallies as one on one.item_key = products.owner
+join item_tallies as another on another.item_key = products.other

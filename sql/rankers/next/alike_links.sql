@@ -1,6 +1,12 @@
--- One row per item and each of the 100 whose words are most like its own; of equals, the more popular.
--- stored as: alike_links
--- indexed by: via_item_key
-select via_item_key, item_key, weight
-from strongest(link_weights => word_cosines, keep => 100)
-order by via_item_key
+-- One row per item and each of its 150 best proposals: the cosine of all their words. Of equals, the more popular leads.
+-- supplies: link_weights when $source = 'alike'
+with compared as (
+    select proposed.owner, proposed.other, another.popularity_rank, sum(one.weight * another.weight) as weight
+    from strongest(weighted_links => word_proposals, keep => 150) as proposed
+    join item_words as one on one.item_key = proposed.owner
+    join item_words as another on another.item_key = proposed.other and another.word_key = one.word_key
+    group by proposed.owner, proposed.other, another.popularity_rank
+)
+
+select owner, other, 'alike' as signal, weight, weight_key(weight, popularity_rank) as sort_key
+from compared

@@ -1,6 +1,14 @@
--- One row per item and each of the 100 that two hops from it most often reach.
--- stored as: walk_links
--- indexed by: via_item_key
-select via_item_key, item_key, weight
-from strongest(link_weights => two_hops, keep => 100)
-order by via_item_key
+-- One row per item and other that two hops from it reach: the chance of ending there.
+-- input: via_items?
+-- supplies: link_weights when $source = 'walk'
+with walked as (
+    select one.owner, two.other, sum(one.chance * two.chance) as weight
+    from hops as one
+    join via_items on via_items.item_key = one.owner
+    join hops as two on two.owner = one.other
+    where two.other <> one.owner
+    group by one.owner, two.other
+)
+
+select owner, other, 'walk' as signal, weight, weight_key(weight, other) as sort_key
+from walked

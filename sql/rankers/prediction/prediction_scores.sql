@@ -2,4 +2,4 @@
 -- supplies: item_scores when $ranker = 'prediction'
 select target, item_key, item_id, prediction as score, prediction, basis, 1 as total
 from estimates
-where case when rating is null then true else $include_rated end
+where case when rating is null then true else $offers_repeats end

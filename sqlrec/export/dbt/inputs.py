@@ -10,7 +10,7 @@ from sqlrec.compiler import Scope, Subquery
 from sqlrec.export.dbt.jinja import DBT, jinja, quoted
 from sqlrec.schema import fits
 from sqlrec.schema.forgotten import anybody_is_forgotten, remembered
-from sqlrec.schema.migrate import FORGOTTEN
+from sqlrec.schema.origin import FORGOTTEN
 from sqlrec.schema.public import DATA
 
 _GIVEN_EVENTS = ("occurred_at", "kind", "quantity", "basket_id", "amount", "event_id")
@@ -19,7 +19,11 @@ _ALSO_READ = {"price": "double", "status": "string", "payment_status": "string",
 
 def variables_of(model: fits.StoredModel, logs: Sequence[str]) -> list[str]:
     """Those that a project must set, without their `sqlrec_`."""
-    return [*logs, *["items"] * model.values["has_item_rules"], *["exclude"] * model.values["has_exclusions"]]
+    return [
+        *logs,
+        *["items"] * model.method.ranking.has_item_rules,
+        *["exclude"] * bool(model.fit.schema.exclusions),
+    ]
 
 
 def input_models(model: fits.StoredModel, logs: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -36,7 +40,7 @@ def input_models(model: fits.StoredModel, logs: Sequence[str]) -> Iterator[tuple
     yield "items", _items(model, logs[0])
     given = f"ref('sqlrec', 'given_users'), var('sqlrec_users', none), ref('sqlrec', '{logs[0]}')"
     yield "users", _without_forgotten(model, "users", jinja(f"sqlrec.read_users({given})"))
-    if model.values["has_exclusions"]:
+    if model.fit.schema.exclusions:
         yield "excluded", jinja("sqlrec.read_pairs(var('sqlrec_exclude'))")
 
 
@@ -50,16 +54,16 @@ def _without_forgotten(model: fits.StoredModel, log: str, select: str) -> str:
     if not anybody_is_forgotten(engine):
         return select
     rows = engine.fetch(f"select user_hash, forgotten_at from {engine.qualified(FORGOTTEN)} order by 1, 2")
-    written = fits.literal_rows(DBT, {"user_hash": "string", "forgotten_at": "timestamp"}, rows)
+    written = DBT.rows({"user_hash": "string", "forgotten_at": "timestamp"}, rows)
     return remembered(DBT, log, Subquery(select), Subquery(written))
 
 
 def _items(model: fits.StoredModel, log: str) -> str:
-    ranking, values = model.method.ranking, model.values
-    rules = f"{ranking.where} {ranking.boost} {ranking.per}".lower() if values["has_item_rules"] else ""
+    ranking, schema = model.method.ranking, model.fit.schema
+    rules = f"{ranking.where} {ranking.boost} {ranking.per}".lower() if ranking.has_item_rules else ""
     words = re.findall(r"\w+", rules)
-    required = [name for name in values.get("item_columns", [])[1:] if name.lower() in words]
-    wanted = ranking.features(values["text_columns"]) if values["ranker"] == "next" else []
+    required = [name for name in schema.item_columns[1:] if name.lower() in words]
+    wanted = ranking.features(schema.text_columns) if "item_features" in model.fit.ranker.options else []
     columns = ", ".join(f"[{', '.join(map(quoted, names))}]" for names in (required, wanted))
     return jinja(
         f"sqlrec.read_items(ref('sqlrec', 'given_items'), var('sqlrec_items', none), {columns}, "

@@ -10,21 +10,21 @@ from dataclasses import replace
 from pathlib import Path
 from string import Template
 
-from sqlrec.compiler import Scope, Source
+from sqlrec.compiler import Scope, Subquery
 from sqlrec.engines import types
 from sqlrec.errors import SettingsError
 from sqlrec.export.dbt.inputs import input_models, variables_of
 from sqlrec.export.dbt.jinja import DBT, as_template, jinja, quoted, ref, spelling_macros, unmarked
-from sqlrec.export.dbt.recording import EASE_SEED, Blocks, Recording
-from sqlrec.models import changed
+from sqlrec.export.plan import EVERYONE, Blocks, plan_of
 from sqlrec.models.model import scope_of
 from sqlrec.schema import fits
 from sqlrec.schema.data import count_rows
 from sqlrec.schema.ids import id_types
-from sqlrec.schema.public import DATA, MODEL, public_select
+from sqlrec.schema.public import DATA, MODEL, model_selects, public_select
 
 _TEMPLATE = Path(__file__).with_name("template")
 _LIST_LENGTH = 10
+_EASE_SEED = "ease_links"
 # Every pass of EM would be several models, and there would be hundreds.
 _REFUSED = ("aspect", "fmm")
 _NEVER_NULL = {
@@ -46,7 +46,7 @@ def package_for(model: fits.StoredModel) -> dict[str, str]:
         "method": model.method.name,
         "version": model.record["sqlrec_version"],
         "fitted_at": f"{model.record['fitted_at']:%Y-%m-%d}",
-        "store_top": model.values["store_top"],
+        "store_top": model.method.ranking.store_top,
         "log": logs[0],
         "variables": "\n".join(f"  sqlrec_{name}: my_{name}" for name in variables_of(model, logs)),
     }
@@ -59,7 +59,7 @@ def package_for(model: fits.StoredModel) -> dict[str, str]:
     files |= _models(model)
     files["models/schema.yml"] = _described(files)
     if "ease_weights" in model.tables:
-        files |= {f"seeds/{EASE_SEED}.csv": _ease_seed(model)}
+        files |= {f"seeds/{_EASE_SEED}.csv": _ease_seed(model)}
     else:
         del files["seeds/seeds.yml"]
     return files
@@ -67,38 +67,28 @@ def package_for(model: fits.StoredModel) -> dict[str, str]:
 
 def _for_any_project(model: fits.StoredModel) -> fits.StoredModel:
     """The package always stores lists, gives all inputs the log's ids, and reads exclusions from a model."""
-    method = changed(model.method, {"store_top": model.values["store_top"] or _LIST_LENGTH})
-    excluded = f"select user_text, item_text from {ref('excluded')}"
-    facts = {
-        **method.facts,
-        "items_share_ids": True,
-        "id_as_in_items": lambda _: "item_id",
-        "exclusions": [lambda _: excluded] if method.ranking.exclude else [],
-    }
-    return replace(model, method=replace(method, facts=facts))
+    fit, excluded = model.fit, f"select user_text, item_text from {ref('excluded')}"
+    schema = replace(
+        fit.schema, other_id_type=None, exclusions=[lambda _: excluded] * bool(fit.schema.exclusions)
+    )
+    return replace(
+        model, fit=replace(fit, schema=schema).ranked(store_top=fit.method.ranking.store_top or _LIST_LENGTH)
+    )
 
 
 def _models(model: fits.StoredModel) -> dict[str, str]:
-    data: dict[str, Source] = {name: ref(name) for name in ("ratings", "events", "items", "users")}
-    build = Recording(model, data, {"exclusions": model.values["exclusions"]})
-    build.history = list(
-        model.engine.fetch(f"select * from {model.tables['fit_iterations']} order by 1, 2, 3")
-    )
-    fits.record_fit(build, model.fit_id, model.method)
-    training = build.recorder.record("fitted_ratings", build.scope.select("current_ratings"))
-    build.base = build.base.bind(ratings=training, current_ratings=training)
-    build.run(model.steps())
-    fits.record_estimates(build)
-
-    files = {
-        f"models/{'fitted' if each.is_stored else 'steps'}/{name}.sql": _table(
-            each.select, each.indexes, each.blocks
+    data = {name: ref(name) for name in ("ratings", "events", "items", "users")}
+    seeded = Subquery(Scope(DBT).select("seeded_weights", seed=ref(_EASE_SEED)))
+    scope = scope_of(DBT, model.fit, data, {}).bind(written_weights=seeded)
+    plan, files = plan_of(model, model.fit_id, scope, ref), {}
+    for each in plan:
+        select = each.select(jinja(f"sqlrec.first_block({each.blocks.size})") if each.blocks else "")
+        files[f"models/{'fitted' if each.is_stored else 'steps'}/{each.name}.sql"] = _table(
+            select, each.indexes, each.blocks
         )
-        for name, each in build.recorder.models.items()
-    }
-    values = {**build.scope.values, "in_view": True}
-    views = {name: public_select(name, scope_of(DBT, {**build.tables, **data}, values)) for name in MODEL}
-    views["current_ratings"] = public_select("current_ratings", Scope(DBT, data))
+    scope = scope.with_stored({each.name: ref(each.name) for each in plan if each.is_stored})
+    views = model_selects(model.fit, scope.with_values(**{**model.fit.constants, **EVERYONE}))
+    views["current_ratings"] = public_select("current_ratings", scope)
     comments = {name: f"-- {relation.comment}.\n" for name, relation in (DATA | MODEL).items()}
     return files | {
         f"models/{name}.sql": (_table if name == "top_recommendations" else _view)(comments[name] + view)

@@ -4,10 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from sqlrec.execution.steps import Step, Values
+from sqlrec.execution.steps import Constants, Held, Step, Table
+from sqlrec.facts import Numbers
+from sqlrec.models.fit import Fit
+from sqlrec.models.profiles import profile_steps
 from sqlrec.settings import Settings, option
 
 SIDES = ("user", "item")
+Grid = Mapping[str, tuple[Any, ...]]
 
 
 def user_reg_option(default: float | None) -> Any:
@@ -29,6 +33,38 @@ def passes_option(default: int) -> Any:
 
 
 @dataclass(frozen=True)
+class Traits:
+    """How a predictor uses the files that all share. Each is a constant there."""
+
+    centre: str = "baseline"
+    standardise: str = "none"
+    orientation: str = "user"
+    neutral: float = 0.5
+    compared: str = "x"
+    projection: str = "cosine"
+    damping: float = 5
+    least_similarity: float = 5e-13  # Anything less rounds to 0 at 12 decimals.
+    max_raters: int = 0
+    user_nearness: str = "cosine"
+    item_nearness: str = "cosine"
+    compared_when_asked: str | None = None
+    pools_from: str = "nobody"
+    latent: str = "none"
+    factors: int = 0
+    unknown_ids: str = "baseline"
+    blind_margin: float = 0
+    blind_scatter_margin: float = 0
+    user_alpha: float | None = None
+    user_beta: float | None = None
+
+
+@dataclass(frozen=True)
+class Regularisers(Numbers):
+    user_reg: float = 1
+    item_reg: float = 1
+
+
+@dataclass(frozen=True)
 class Predictor(Settings):
     name: ClassVar[str]
     # $predictor, by which its files supply the shared stages; by default, its name.
@@ -36,25 +72,44 @@ class Predictor(Settings):
     default_ranker: ClassVar[str] = "prediction"
     # Whether its own steps leave the items' links that the rankers need.
     links_items: ClassVar[bool] = False
+    numbers: ClassVar[type[Regularisers]] = Regularisers
     # What `tune` tries when it is given no grid.
-    grid: ClassVar[Mapping[str, tuple[Any, ...]]] = {"user_reg": (2, 5, 15), "item_reg": (2, 5, 10)}
+    grid: ClassVar[Grid] = {"user_reg": (2, 5, 15), "item_reg": (2, 5, 10)}
 
     user_reg: float | None = user_reg_option(15.0)
     item_reg: float | None = item_reg_option(10.0)
 
-    def steps(self, values: Values) -> list[Step]:
+    def profiling(self) -> list[Step]:
+        return [Table("catalogue"), *profile_steps(None in (self.user_reg, self.item_reg))]
+
+    def holding(self) -> list[Step]:
+        """What a batch computes once for its targets."""
+        return [Held("current_ratings", by_target=False), Held("target_profiles"), Held("target_ratings")]
+
+    def relations(self, fit: Fit) -> list[str]:
+        """The public relations that only a predictor fills."""
+        return [
+            "predictions",
+            "explanations",
+            *(["user_factors", "item_factors"] if fit.traits.factors else []),
+        ]
+
+    def traits(self, fit: Fit) -> Traits:
+        return Traits()
+
+    def steps(self, fit: Fit) -> list[Step]:
         """What it computes beyond the profiles."""
         return []
 
-    def constants(self, values: Values) -> dict[str, Any]:
-        """Its own $names, beyond its settings and its fitted numbers."""
+    def constants(self, fit: Fit) -> Constants:
+        """Its own $names, beyond its settings, its traits and its numbers."""
         return {}
 
     def sides(self) -> tuple[str, ...]:
         """Whose pairs it compares: users, items, both or neither."""
         return ()
 
-    def rows_per_user(self, values: Values, pairs: float) -> float:
+    def rows_per_user(self, fit: Fit, pairs: float) -> float:
         """About how many rows one user's answers hold in memory."""
         return pairs
 

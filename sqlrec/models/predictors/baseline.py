@@ -1,6 +1,9 @@
-"""The mean, plus the user's bias, plus the item's."""
+"""The mean, plus the user's bias, plus the item's; and no predictor at all."""
 
+from sqlrec.execution.steps import Step, Table
+from sqlrec.models.fit import Fit
 from sqlrec.models.predictors.base import Predictor
+from sqlrec.models.profiles import USER_KEYS
 
 
 class Baseline(Predictor):
@@ -8,6 +11,16 @@ class Baseline(Predictor):
 
 
 class NoPredictor(Predictor):
-    """Stands in beside a ranker that is fitted alone. Its profiles hold who took what."""
+    """Stands in beside a ranker that is fitted alone. It keeps only who took what, for the neighbours."""
 
     name = "none"
+
+    def profiling(self) -> list[Step]:
+        pairs = Table("taken_pairs", refreshed=True)
+        return [Table("takings"), Table("catalogue"), *USER_KEYS, pairs, Table("item_tallies")]
+
+    def holding(self) -> list[Step]:
+        return []
+
+    def relations(self, fit: Fit) -> list[str]:
+        return []

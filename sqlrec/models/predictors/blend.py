@@ -6,11 +6,14 @@ from typing import Any, ClassVar
 
 from sqlrec.estimators import Fitted
 from sqlrec.execution.draws import share_of_draws
-from sqlrec.execution.steps import Answer, Estimate, PairPass, Step, Table, TooFewRows, Trial, Values
+from sqlrec.execution.steps import Answer, Estimate, GiveUp, Let, PairPass, Step, Table, Targets, Trial
 from sqlrec.messages import note
+from sqlrec.models.fit import Fit
 from sqlrec.models.predictors.base import (
     SIDES,
+    Grid,
     Predictor,
+    Traits,
     item_reg_option,
     max_raters_option,
     user_reg_option,
@@ -24,8 +27,14 @@ from sqlrec.settings import option
 _COVERAGE = 0.8
 # The standard normal's 90th percentile.
 _NORMAL_MARGIN = 1.2816
-_STARTING_MIX = {"taste": 0.65, "audience": 0.3, "ease": 0.3, "peers": 0.3}
-_STARTING_MIX_WITH_FACTORS = {"taste": 0.3, "audience": 0.15, "ease": 0.15, "peers": 0.15, "factors": 0.6}
+# By term: its weight's name in `parameters`, and where that starts, without factors and with them.
+_TERMS = {
+    "rated_alike": ("taste_weight", 0.65, 0.3),
+    "same_raters": ("audience_weight", 0.3, 0.15),
+    "ease": ("ease_weight", 0.3, 0.15),
+    "peers": ("peers_weight", 0.3, 0.15),
+    "factors": ("factors_weight", None, 0.6),
+}
 _UNCERTAINTIES = ("base", "user_scatter", "item_scatter", "disagreement", "thin_evidence", "light_user")
 _FACTORS = 16
 _FEWEST_RATINGS_FOR_FACTORS = 1000
@@ -47,7 +56,7 @@ class Blend(Predictor):
     name = "blend"
     default_ranker = "ease"
     links_items = True
-    grid: ClassVar[Mapping[str, tuple[Any, ...]]] = {"item_neighbours": (100, 200, 400)}
+    grid: ClassVar[Grid] = {"item_neighbours": (100, 200, 400)}
 
     user_reg: float | None = user_reg_option(None)
     item_reg: float | None = item_reg_option(None)
@@ -59,122 +68,129 @@ class Blend(Predictor):
     def sides(self) -> tuple[str, ...]:
         return ("user", "item")
 
-    def steps(self, values: Values) -> list[Step]:
-        if not values["factors"]:
-            return [self._calibration(values), *_linking(values)]
+    def steps(self, fit: Fit) -> list[Step]:
+        if not fit.traits.factors:
+            return [self._calibration(fit), *_linking(fit)]
         return [
-            *_FACTORISATION.start(values["factors"]),
+            *_FACTORISATION.start(fit.traits.factors),
             *_FACTORISATION.sweeps(_TRIAL_SWEEPS, holding_out=True),
-            self._calibration(values),
+            self._calibration(fit),
             *_FACTORISATION.sweeps(_LAST_SWEEPS, first=_TRIAL_SWEEPS + 1),
             *_FACTORISATION.finish(),
-            *_linking(values),
+            *_linking(fit),
         ]
 
-    def _calibration(self, values: Values) -> Trial:
+    def _calibration(self, fit: Fit) -> Trial:
         """Fit a trial model on nine tenths of the ratings, and learn from its errors on the rest."""
-        fixed = {
-            "tenth": share_of_draws(0.1),
-            "calibrating_share": share_of_draws(_ENOUGH_HELD_OUT / (values["ratings"] / 10)),
-            "scale": (values["low"], values["high"]),
-            "max_raters": values["max_raters"],
-            **dict.fromkeys(("by_events", "reads_events"), False),
-        }
+        facts, has_factors = fit.facts, fit.traits.factors > 0
+        share = share_of_draws(_ENOUGH_HELD_OUT / (facts.ratings / 10))
         steps = [
+            Let({"calibrating_share": share, "max_raters": fit.traits.max_raters, "reads_events": False}),
             Estimate("held_out_ratings", _require_enough),
             Table("held_out_ratings"),
-            Table("retained_ratings", serves_as=["ratings", "current_ratings"]),
-            *profile_steps(None in (self.user_reg, self.item_reg)),
-            *([Table("user_panel")] if values["max_raters"] else []),
-            *_linking(values, only="held_out_users"),
-            *([Table("user_vectors"), Table("item_vectors")] if values["factors"] else []),
-            Answer("blend_terms", users="held_out_ratings", pairs="held_out_pairs"),
+            Table("retained_ratings", serves_as=["current_ratings"]),
+            *profile_steps(None in (self.user_reg, self.item_reg), (facts.low, facts.high)),
+            *([Table("user_panel")] if fit.has_panel else []),
+            *_linking(fit, only="held_out_users"),
+            *([Table("user_vectors"), Table("item_vectors")] if has_factors else []),
+            Targets("held_out_ratings", "current_ratings"),
+            *self.holding(),
+            Answer("held_out_pairs", serves_as=["target_pairs"]),
+            Answer("blend_terms", self.rows_per_user(fit, facts.ratings / facts.users / 10)),
             Estimate("mix_sample", _mix),
-            *([Estimate("blind_sample", _blind_margin)] if values["factors"] else []),
+            *([Estimate("blind_sample", _blind_margin)] if has_factors else []),
             Estimate("margin_sample", _margins),
         ]
-        return Trial(steps, list(_starting_numbers(values)), fixed, lambda: _uncalibrated(values))
+        return Trial(steps, list(_starting_numbers(fit)), lambda: _uncalibrated(fit))
 
-    def constants(self, values: Values) -> dict[str, Any]:
-        crowded = self.max_raters is None and values.get("user_work", 0) > 2 * _PANEL * values["ratings"]
-        factors = _factors(values)
+    def traits(self, fit: Fit) -> Traits:
+        facts = fit.facts
+        usual = _FACTORS if facts.deviation and facts.ratings >= _FEWEST_RATINGS_FOR_FACTORS else 0
+        factors = int(fit.parameters.get("factors", usual)) if self.factors is None else self.factors
+        is_crowded = facts.user_work > 2 * _PANEL * facts.ratings
+        return Traits(
+            latent="factors" if factors else "none",
+            factors=factors,
+            max_raters=(_PANEL_WITH_FACTORS if factors else _PANEL) if is_crowded else 0,
+            user_nearness="links",
+            item_nearness="links",
+            pools_from="linked users",
+            blind_margin=_NORMAL_MARGIN * fit.unit,
+            blind_scatter_margin=fit.weight("blind_scatter_margin"),
+        )
+
+    def constants(self, fit: Fit) -> dict[str, Any]:
+        fitted = ("user_regulariser", *(f"{sign}_margin" for sign in _UNCERTAINTIES))
         return {
-            **(factor_constants(factors) if factors else {"factors": 0, "factors_weight": 0}),
+            **factor_constants(fit),
+            **{name: fit.weight(name) for name in fitted},
+            **{f"{term}_weight": fit.weight(name) for term, (name, *_) in _TERMS.items()},
             "caution": _CAUTION,
-            "blind_margin": _NORMAL_MARGIN * values["unit"],
-            "max_raters": (_PANEL_WITH_FACTORS if factors else _PANEL) if crowded else values["max_raters"],
-            "item_overlap": values["min_overlap"],
-            **dict.fromkeys(("user_nearness", "item_nearness"), "links"),
+            "item_overlap": fit.min_overlap,
         }
 
-    def rows_per_user(self, values: Values, pairs: float) -> float:
-        reached = min(values["items"], self.item_neighbours * values["ratings"] / values["users"])
+    def rows_per_user(self, fit: Fit, pairs: float) -> float:
+        reached = min(fit.facts.items, self.item_neighbours * fit.facts.ratings / fit.facts.users)
         return float(pairs + 3 * min(pairs, reached))
 
 
-def _factors(values: Values) -> int:
-    if "factors" in values:
-        return int(values["factors"])
-    is_fitted_without = "taste_weight" in values
-    tell_nothing = not values["deviation"] or values["ratings"] < _FEWEST_RATINGS_FOR_FACTORS
-    return 0 if is_fitted_without or tell_nothing else _FACTORS
+def _starting_mix(fit: Fit) -> dict[str, float]:
+    starts = {
+        term: with_factors if fit.traits.factors else without
+        for term, (_, without, with_factors) in _TERMS.items()
+    }
+    return {term: start for term, start in starts.items() if start}
 
 
-def _starting_mix(values: Values) -> Mapping[str, float]:
-    return _STARTING_MIX_WITH_FACTORS if values["factors"] else _STARTING_MIX
-
-
-def _starting_numbers(values: Values) -> dict[str, float]:
+def _starting_numbers(fit: Fit) -> dict[str, float]:
     return {
-        **{f"{term}_weight": weight for term, weight in _starting_mix(values).items()},
+        **{_TERMS[term][0]: weight for term, weight in _starting_mix(fit).items()},
         **{f"{sign}_margin": _NORMAL_MARGIN if sign == "base" else 0.0 for sign in _UNCERTAINTIES},
-        **({"blind_scatter_margin": _NORMAL_MARGIN} if values["factors"] else {}),
+        **({"blind_scatter_margin": _NORMAL_MARGIN} if fit.traits.factors else {}),
     }
 
 
-def _linking(values: Values, only: str | None = None) -> list[Step]:
+def _linking(fit: Fit, only: str | None = None) -> list[Step]:
     return [
         PairPass("user", ["user_links"], refreshed=True, only=only),
         Estimate("user_regulariser"),
-        item_pass(values, "item_links"),
+        item_pass(fit, "item_links"),
         Table("item_weights"),
     ]
 
 
-def _require_enough(held_out: Result, values: Values) -> Mapping[str, float]:
-    if not (values["deviation"] and _FEWEST_HELD_OUT <= len(held_out) < values["ratings"]):
-        raise TooFewRows
-    return {}
+def _require_enough(held_out: Result, fit: Fit) -> None:
+    if not (fit.facts.deviation and _FEWEST_HELD_OUT <= len(held_out) < fit.facts.ratings):
+        raise GiveUp
 
 
-def _uncalibrated(values: Values) -> Mapping[str, float]:
-    if values["deviation"]:
+def _uncalibrated(fit: Fit) -> Mapping[str, float]:
+    if fit.facts.deviation:
         note("There are too few ratings to hold a tenth out, so the mix and the intervals are uncalibrated.")
-    return _starting_numbers(values)
+    return _starting_numbers(fit)
 
 
-def _mix(sample: Result, values: Values) -> Mapping[str, float]:
+def _mix(sample: Result, fit: Fit) -> Mapping[str, float]:
     from sqlrec.estimators.regression import ridge_towards
 
     if len(sample) < _FEWEST_HELD_OUT:
-        raise TooFewRows
-    start = _starting_mix(values)
+        raise GiveUp
+    start = _starting_mix(fit)
     weights = ridge_towards(list(start.values()), [[*map(row.__getitem__, start), row.x] for row in sample])
-    return {f"{term}_weight": weight for term, weight in zip(start, weights, strict=True)}
+    return {_TERMS[term][0]: weight for term, weight in zip(start, weights, strict=True)}
 
 
-def _blind_margin(sample: Result, values: Values) -> Mapping[str, float]:
+def _blind_margin(sample: Result, fit: Fit) -> Mapping[str, float]:
     errors = sorted(row.error for row in sample)
     is_enough = len(errors) >= _FEWEST_HELD_OUT
     return {"blind_scatter_margin": errors[int(_COVERAGE * len(errors))] if is_enough else _NORMAL_MARGIN}
 
 
-def _margins(sample: Result, values: Values) -> Fitted:
+def _margins(sample: Result, fit: Fit) -> Fitted:
     from sqlrec.estimators.regression import margins
 
-    found = {
-        f"{sign}_margin": each
-        for sign, each in zip(_UNCERTAINTIES, margins(list(sample), _COVERAGE), strict=True)
-    }
-    start = _starting_numbers(values)
-    return Fitted("blend", found, [start, {name: values.get(name, 0) for name in start} | found])
+    found = dict(
+        zip((f"{sign}_margin" for sign in _UNCERTAINTIES), margins(list(sample), _COVERAGE), strict=True)
+    )
+    start = _starting_numbers(fit)
+    return Fitted("blend", found, [start, {name: fit.weight(name) for name in start} | found])

@@ -1,15 +1,12 @@
 """The aspect model (Hofmann, 2004) and the flexible mixture model (Si and Jin, 2003), fitted by EM."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from sqlrec.estimators import Fitted
-from sqlrec.execution.steps import Estimate, FoldIn, Iterate, Step, Table, Values
-from sqlrec.models.predictors.base import (
-    LightlyShrunk,
-    passes_option,
-)
+from sqlrec.execution.steps import Estimate, FoldIn, Iterate, Step, Table
+from sqlrec.models.fit import Fit
+from sqlrec.models.predictors.base import Grid, LightlyShrunk, Traits, passes_option
 from sqlrec.result import Result
 from sqlrec.settings import option
 
@@ -20,19 +17,19 @@ def _classes_option(default: int) -> Any:
     return option(default, int, "How many classes each user is a mixture of.", at_least=1, at_most=100)
 
 
-def _recorded(likelihood: Result, values: Values) -> Fitted:
+def _recorded(likelihood: Result, fit: Fit) -> Fitted:
     return Fitted("classes", {}, likelihood.to_dicts(), converged=False)
 
 
 @dataclass(frozen=True)
 class Aspect(LightlyShrunk):
     name = "aspect"
-    grid: ClassVar[Mapping[str, tuple[Any, ...]]] = {"classes": (3, 5, 10)}
+    grid: ClassVar[Grid] = {"classes": (3, 5, 10)}
 
     classes: int = _classes_option(5)
     passes: int = passes_option(30)
 
-    def steps(self, values: Values) -> list[Step]:
+    def steps(self, fit: Fit) -> list[Step]:
         start = [Table("class_ratings"), Table("starting_mixtures", serves_as=["mixtures"])]
         users = Table("next_mixtures", serves_as=["mixtures"])
         em: list[Step] = [
@@ -57,8 +54,11 @@ class Aspect(LightlyShrunk):
     def _m_step_of_items(self) -> list[Table]:
         return [Table("aspect_chances", serves_as=["chances"])]
 
-    def constants(self, values: Values) -> dict[str, Any]:
-        return {"latent": "classes", "width": self.classes}
+    def traits(self, fit: Fit) -> Traits:
+        return Traits(latent="classes")
+
+    def constants(self, fit: Fit) -> dict[str, Any]:
+        return {"width": self.classes}
 
 
 @dataclass(frozen=True)

@@ -1,29 +1,25 @@
 """Cluster-based filtering, and kNN smoothed by those clusters (Xue and others, 2005)."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
-from sqlrec.execution.steps import FoldIn, Iterate, PairPass, Step, Table, Values
-from sqlrec.models.predictors.base import (
-    LightlyShrunk,
-    max_raters_option,
-    passes_option,
-)
+from sqlrec.execution.steps import FoldIn, Iterate, PairPass, Step, Table
+from sqlrec.models.fit import Fit
+from sqlrec.models.predictors.base import Grid, LightlyShrunk, Traits, max_raters_option, passes_option
 from sqlrec.settings import option
 
 
 @dataclass(frozen=True)
 class Cbcf(LightlyShrunk):
     name = "cbcf"
-    grid: ClassVar[Mapping[str, tuple[Any, ...]]] = {"clusters": (5, 10, 20)}
+    grid: ClassVar[Grid] = {"clusters": (5, 10, 20)}
 
     clusters: int = option(
         20, int, "How many clusters k-means divides the users into.", at_least=1, at_most=1000
     )
     passes: int = passes_option(10)
 
-    def steps(self, values: Values) -> list[Step]:
+    def steps(self, fit: Fit) -> list[Step]:
         assigning = Table("nearest_clusters", serves_as=["members"])
         return [
             Table("starting_clusters", serves_as=["members"]),
@@ -34,11 +30,11 @@ class Cbcf(LightlyShrunk):
             FoldIn([assigning, Table("user_clusters")]),
         ]
 
-    def constants(self, values: Values) -> dict[str, Any]:
-        return {"centre": "user_mean", "pools_anybody": True}
+    def traits(self, fit: Fit) -> Traits:
+        return Traits(centre="user_mean", pools_from="anybody")
 
-    def rows_per_user(self, values: Values, pairs: float) -> float:
-        return float(pairs + values["ratings"] / self.clusters)
+    def rows_per_user(self, fit: Fit, pairs: float) -> float:
+        return float(pairs + fit.facts.ratings / self.clusters)
 
 
 @dataclass(frozen=True)
@@ -51,11 +47,14 @@ class Scbpcc(Cbcf):
     def sides(self) -> tuple[str, ...]:
         return ("user",)
 
-    def steps(self, values: Values) -> list[Step]:
-        return [*super().steps(values), PairPass("user", ["user_links"], "smoothed_products", refreshed=True)]
+    def steps(self, fit: Fit) -> list[Step]:
+        return [*super().steps(fit), PairPass("user", ["user_links"], "smoothed_products", refreshed=True)]
 
-    def constants(self, values: Values) -> dict[str, Any]:
-        return super().constants(values) | {"user_neighbours": self.neighbours, "user_nearness": "links"}
+    def traits(self, fit: Fit) -> Traits:
+        return replace(super().traits(fit), user_nearness="links")
 
-    def rows_per_user(self, values: Values, pairs: float) -> float:
+    def constants(self, fit: Fit) -> dict[str, Any]:
+        return {"user_neighbours": self.neighbours}
+
+    def rows_per_user(self, fit: Fit, pairs: float) -> float:
         return pairs * self.neighbours

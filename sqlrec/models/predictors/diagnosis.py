@@ -1,14 +1,11 @@
 """Personality Diagnosis (Pennock and others, 2000): a user is one of the others, seen through noise."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from sqlrec.execution.steps import Step, Table, Values
-from sqlrec.models.predictors.base import (
-    LightlyShrunk,
-    max_raters_option,
-)
+from sqlrec.execution.steps import Step, Table
+from sqlrec.models.fit import Fit
+from sqlrec.models.predictors.base import Grid, LightlyShrunk, Traits, max_raters_option
 from sqlrec.settings import option
 
 # The authors' deviation of 2.5, as a share of a scale from 1 to 5.
@@ -18,7 +15,7 @@ _NOISE_SHARE = 2.5 / 4
 @dataclass(frozen=True)
 class Diagnosis(LightlyShrunk):
     name = "diagnosis"
-    grid: ClassVar[Mapping[str, tuple[Any, ...]]] = {"noise": (1, 2.5, 5)}
+    grid: ClassVar[Grid] = {"noise": (1, 2.5, 5)}
 
     noise: float | None = option(
         None, float, "The deviation of a reported rating from the true one.", at_least=1e-6
@@ -28,13 +25,15 @@ class Diagnosis(LightlyShrunk):
     def sides(self) -> tuple[str, ...]:
         return ("user",)
 
-    def steps(self, values: Values) -> list[Step]:
+    def steps(self, fit: Fit) -> list[Step]:
         return [Table("rating_levels")]
 
-    def constants(self, values: Values) -> dict[str, Any]:
-        noise = self.noise or _NOISE_SHARE * (values["high"] - values["low"]) or 1.0
-        return {"centre": "none", "noise": noise, "pools_anybody": True}
+    def traits(self, fit: Fit) -> Traits:
+        return Traits(centre="none", pools_from="anybody")
 
-    def rows_per_user(self, values: Values, pairs: float) -> float:
-        pooled = min(pairs * values["user_work"] / values["ratings"], values["ratings"])
-        return float(values["users"] + pooled / 2)
+    def constants(self, fit: Fit) -> dict[str, Any]:
+        return {"noise": self.noise or _NOISE_SHARE * (fit.facts.high - fit.facts.low) or 1.0}
+
+    def rows_per_user(self, fit: Fit, pairs: float) -> float:
+        pooled = min(pairs * fit.facts.user_work / fit.facts.ratings, fit.facts.ratings)
+        return float(fit.facts.users + pooled / 2)

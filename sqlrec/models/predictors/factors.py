@@ -1,19 +1,16 @@
 """Matrix factorisation by variational alternating least squares. The driver only orders the passes."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from sqlrec.execution.draws import share_of_draws
-from sqlrec.execution.steps import Estimate, FoldIn, Iterate, Step, Table, Values
-from sqlrec.models.predictors.base import (
-    SIDES,
-    LightlyShrunk,
-    passes_option,
-)
+from sqlrec.execution.steps import Estimate, FoldIn, Iterate, Step, Table
+from sqlrec.models.fit import Fit
+from sqlrec.models.predictors.base import SIDES, Grid, LightlyShrunk, Traits, passes_option
 from sqlrec.settings import option
 
-_FOLD_IN_STEPS = 12
+_FOLD_IN_UPDATES = 12
 # The first three sweeps ease the variances in; a fold-in has them from its start.
 _FIRST_SETTLED_SWEEP = 4
 _RATINGS_FOR_MORE_FACTORS = 300_000
@@ -24,11 +21,8 @@ def factors_option(at_least: int) -> Any:
     return option(None, int, help, at_least=at_least, at_most=100)
 
 
-def factor_constants(factors: int) -> dict[str, Any]:
-    return {
-        **{"latent": "factors", "factors": factors, "width": factors + 2},
-        **{"holding_out": False, "tenth": share_of_draws(0.1)},
-    }
+def factor_constants(fit: Fit) -> dict[str, Any]:
+    return {"width": fit.traits.factors + 2, "holding_out": False, "tenth": share_of_draws(0.1)}
 
 
 @dataclass(frozen=True)
@@ -48,12 +42,12 @@ class Factorisation:
         ]
 
     def finish(self) -> list[Step]:
-        stepping = Iterate(self._step("user"), _FOLD_IN_STEPS, "Folding in, step", _FIRST_SETTLED_SWEEP)
+        updating = Iterate(self._update("user"), _FOLD_IN_UPDATES, "Folding in, update", _FIRST_SETTLED_SWEEP)
         newcomers: list[Step] = [
             Table("factor_ratings"),
             self._start("user"),
             self._implied("user"),
-            stepping,
+            updating,
         ]
         return [
             Table("user_vectors"),
@@ -69,7 +63,7 @@ class Factorisation:
             self._of(side, "implicit_gradients"),
             self._of(side, "implicit_update", f"weights_for_{side}s"),
         ]
-        return [self._implied(side), *self._step(side), *(implicit if side in self.implicit_sides else [])]
+        return [self._implied(side), *self._update(side), *(implicit if side in self.implicit_sides else [])]
 
     def _start(self, side: str) -> Table:
         return self._of(side, "starting_factors", f"{side}_state")
@@ -77,7 +71,7 @@ class Factorisation:
     def _implied(self, side: str) -> Table:
         return self._of(side, "implied_means")
 
-    def _step(self, side: str) -> list[Table]:
+    def _update(self, side: str) -> list[Table]:
         return [self._of(side, "factor_gradients"), self._of(side, "factor_update", f"{side}_state")]
 
     def _of(self, side: str, relation: str, *serves_as: str) -> Table:
@@ -88,19 +82,22 @@ class Factorisation:
 @dataclass(frozen=True)
 class Svd(LightlyShrunk):
     name = "svd"
-    grid: ClassVar[Mapping[str, tuple[Any, ...]]] = {"factors": (8, 16, 32)}
+    grid: ClassVar[Grid] = {"factors": (8, 16, 32)}
     factorisation: ClassVar[Factorisation] = Factorisation(())
 
     factors: int | None = factors_option(at_least=1)
     passes: int = passes_option(20)
 
-    def steps(self, values: Values) -> list[Step]:
-        fit = self.factorisation
-        return [*fit.start(values["factors"]), *fit.sweeps(self.passes), *fit.finish()]
+    def steps(self, fit: Fit) -> list[Step]:
+        passes = self.factorisation
+        return [*passes.start(fit.traits.factors), *passes.sweeps(self.passes), *passes.finish()]
 
-    def constants(self, values: Values) -> dict[str, Any]:
-        factors = values.get("factors", 16 if values["ratings"] < _RATINGS_FOR_MORE_FACTORS else 24)
-        return factor_constants(factors) | dict.fromkeys(("user_nearness", "item_nearness"), "factors")
+    def traits(self, fit: Fit) -> Traits:
+        factors = 16 if fit.facts.ratings < _RATINGS_FOR_MORE_FACTORS else 24
+        return Traits(latent="factors", factors=factors, user_nearness="factors", item_nearness="factors")
+
+    def constants(self, fit: Fit) -> dict[str, Any]:
+        return factor_constants(fit)
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,10 @@ from typing import Any, ClassVar
 
 from sqlrec.errors import SettingsError
 from sqlrec.estimators import Fitted
-from sqlrec.execution.steps import Estimate, PairPass, Step, Trial, Values
+from sqlrec.execution.steps import Estimate, PairPass, Step, Trial
 from sqlrec.messages import note
-from sqlrec.models.predictors.base import Predictor, max_raters_option
+from sqlrec.models.fit import Fit
+from sqlrec.models.predictors.base import Grid, Predictor, Regularisers, Traits, max_raters_option
 from sqlrec.result import Result
 from sqlrec.settings import option
 
@@ -25,10 +26,17 @@ def _k_option(default: int) -> Any:
 
 
 @dataclass(frozen=True)
+class Prior(Regularisers):
+    alpha: float | None = None
+    beta: float | None = None
+
+
+@dataclass(frozen=True)
 class Knn(Predictor):
     name = "knn"
     family = "knn"
-    grid: ClassVar[Mapping[str, tuple[Any, ...]]] = {
+    numbers = Prior
+    grid: ClassVar[Grid] = {
         "k": (20, 40, 80),
         "adjust": ("ebcr", "significance", "shrink"),
     }
@@ -61,7 +69,7 @@ class Knn(Predictor):
     def sides(self) -> tuple[str, ...]:
         return (self.orientation,)
 
-    def steps(self, values: Values) -> list[Step]:
+    def steps(self, fit: Fit) -> list[Step]:
         counting = PairPass(
             self.orientation, ["concordance_histogram"], "pair_sums", unordered=True, counts_only=True
         )
@@ -72,18 +80,18 @@ class Knn(Predictor):
             *([linking] if self.orientation == "item" else []),
         ]
 
-    def constants(self, values: Values) -> dict[str, Any]:
-        side_mean = f"{self.orientation}_mean"
-        constants = {
-            "centre": side_mean if self.normalise in ("mean", "zscore") else self.normalise,
-            "standardise": self.orientation if self.normalise == "zscore" else "none",
-            **({"user_nearness": "knn"} if self.orientation == "user" else {"item_nearness": "links"}),
-        }
-        for shape in ("alpha", "beta"):
-            constants[shape] = values.get(shape, 1.0)  # Read only under --adjust ebcr.
-            if self.orientation == "user" and shape in values:
-                constants[f"user_{shape}"] = values[shape]
-        return constants
+    def traits(self, fit: Fit) -> Traits:
+        side, prior = self.orientation, Prior.among(fit.parameters)
+        traits = Traits(
+            centre=f"{side}_mean" if self.normalise in ("mean", "zscore") else self.normalise,
+            standardise=side if self.normalise == "zscore" else "none",
+            compared_when_asked=side,
+        )
+        if side == "item":
+            return replace(traits, item_nearness="links")
+        return replace(
+            traits, user_nearness="knn", pools_from="anybody", user_alpha=prior.alpha, user_beta=prior.beta
+        )
 
     def idle_options(self) -> dict[str, str]:
         read_by = {
@@ -99,9 +107,9 @@ class Knn(Predictor):
         }
         return ({} if self.prior == "beta" else {"prior_overlap": "--prior beta"}) | idle
 
-    def rows_per_user(self, values: Values, pairs: float) -> float:
-        compared = min(values["users"], values["user_work"] / values["users"])
-        return float(min(pairs * self.k, values["ratings"]) + (compared if self.orientation == "user" else 0))
+    def rows_per_user(self, fit: Fit, pairs: float) -> float:
+        compared = min(fit.facts.users, fit.facts.user_work / fit.facts.users)
+        return float(min(pairs * self.k, fit.facts.ratings) + (compared if self.orientation == "user" else 0))
 
     def free_options(self, other: Predictor) -> set[str]:
         has_prior_if_needed = self.adjust == "ebcr" or (isinstance(other, Knn) and other.adjust != "ebcr")
@@ -114,7 +122,7 @@ class Knn(Predictor):
         }
         return {"k", "unknown_ids"} | (of_similarity if self.orientation == "user" else set())
 
-    def _prior(self, histogram: Result, values: Values) -> Fitted | Mapping[str, float]:
+    def _prior(self, histogram: Result, fit: Fit) -> Fitted | Mapping[str, float]:
         import numpy
 
         from sqlrec.estimators.priors import fit_beta, fit_beta_binomial

@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlrec.execution.steps import PairPass, Step, Values
-from sqlrec.models.predictors.base import (
-    LightlyShrunk,
-    max_raters_option,
-)
+from sqlrec.execution.steps import PairPass, Step
+from sqlrec.models.fit import Fit
+from sqlrec.models.predictors.base import LightlyShrunk, Traits, max_raters_option
 from sqlrec.settings import option
 
 
@@ -19,10 +17,17 @@ class Neighbourhoods(LightlyShrunk):
     def sides(self) -> tuple[str, ...]:
         return ("user", "item")
 
-    def steps(self, values: Values) -> list[Step]:
+    def steps(self, fit: Fit) -> list[Step]:
         return [PairPass("user", ["user_links"], refreshed=True), PairPass("item", ["item_links"])]
 
-    def constants(self, values: Values) -> dict[str, Any]:
-        kept = dict.fromkeys(("user_neighbours", "item_neighbours"), self.neighbours)
-        nearness = dict.fromkeys(("user_nearness", "item_nearness"), "links")
-        return {"compared": "rating", "damping": 0.0, "item_overlap": 1, **kept, **nearness}
+    def traits(self, fit: Fit) -> Traits:
+        return Traits(
+            compared="rating",
+            damping=0,
+            user_nearness="links",
+            item_nearness="links",
+            pools_from="linked users",
+        )
+
+    def constants(self, fit: Fit) -> dict[str, Any]:
+        return {"user_neighbours": self.neighbours, "item_neighbours": self.neighbours, "item_overlap": 1}

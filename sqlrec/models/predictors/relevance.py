@@ -1,13 +1,13 @@
 """The relevance models of Wang, de Vries and Reinders: kernel-weighted means, with bandwidths from EM."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from sqlrec.estimators import Fitted, bandwidths
-from sqlrec.execution.steps import Estimate, Iterate, Step, Table, Trial, Values
+from sqlrec.execution.steps import Estimate, InBlocks, Iterate, Step, Table, Trial
 from sqlrec.messages import note
-from sqlrec.models.predictors.base import SIDES, Predictor
+from sqlrec.models.fit import Fit
+from sqlrec.models.predictors.base import SIDES, Grid, Predictor, Regularisers, Traits
 from sqlrec.models.predictors.neighbourhoods import Neighbourhoods
 from sqlrec.result import Result
 from sqlrec.settings import option
@@ -18,10 +18,17 @@ _WINDOW_FACTORS = {"gaussian": 1, "epanechnikov": 1, "biweight": 7, "triangular"
 
 
 @dataclass(frozen=True)
+class Bandwidths(Regularisers):
+    user_bandwidth2: float = 1
+    item_bandwidth2: float = 1
+
+
+@dataclass(frozen=True)
 class Unified(Neighbourhoods):
     name = "unified"
+    numbers = Bandwidths
     family = "relevance"
-    grid: ClassVar[Mapping[str, tuple[Any, ...]]] = {"neighbours": (25, 50, 100)}
+    grid: ClassVar[Grid] = {"neighbours": (25, 50, 100)}
     pools: ClassVar[tuple[str, ...]] = SIDES
 
     normalise: str = option("baseline", ("none", "mean", "baseline"), "What is taken out of ratings.")
@@ -30,7 +37,7 @@ class Unified(Neighbourhoods):
     user_bandwidth2: float | None = option(None, float, "h squared for users, in place of EM's.", above=0)
     item_bandwidth2: float | None = option(None, float, "h squared for items, in place of EM's.", above=0)
 
-    def steps(self, values: Values) -> list[Step]:
+    def steps(self, fit: Fit) -> list[Step]:
         given = {f"{side}_bandwidth2": h2 for side, h2 in self._given().items()}
         start = {"user_bandwidth2": 1.0, "item_bandwidth2": 1.0, "converged": False}
         em: list[Step] = [
@@ -38,42 +45,47 @@ class Unified(Neighbourhoods):
             Table("levelled_ratings"),
             Table("em_sample"),
             # Each rating's pool is gathered once; every pass then only reweighs it.
-            Table("em_pools", in_blocks_of=("em_sample", "sample_key", self.neighbours)),
-            Iterate([Estimate("em_pass", self._m_step)], bandwidths.MAX_PASSES, "EM, pass"),
+            Table("em_pools", blocks=InBlocks("em_sample", "sample_key", self.neighbours)),
+            Iterate(
+                [Estimate("em_pass", self._m_step)],
+                bandwidths.MAX_PASSES,
+                "EM, pass",
+                if_unconverged=_note_cap,
+            ),
             Estimate(None, self._widened),
         ]
         fitting = [] if self._bandwidths_given() else [Trial(em, list(start))]
-        return [*super().steps(values), *fitting, Estimate(None, lambda *_: given)]
+        return [*super().steps(fit), *fitting, Estimate(None, lambda *_: given)]
 
-    def _m_step(self, expected: Result, values: Values) -> Fitted:
+    def _m_step(self, expected: Result, fit: Fit) -> Fitted:
         if expected[0].log_kernel is None:
             note("No rating has a like one by a similar user on a similar item, so EM could not start.")
             return Fitted("em", {})
-        sizes = {"user": values["items"], "item": values["users"]}
+        sizes = {"user": fit.facts.items, "item": fit.facts.users}
         dimensions = dict.fromkeys(SIDES, 1) if self.projection == "cosine" else sizes
-        h2 = {side: values[f"{side}_bandwidth2"] for side in SIDES}
-        step = bandwidths.m_step(expected.to_dicts()[0], h2, dimensions, self._given())
-        if values["pass"] == bandwidths.MAX_PASSES and not step.converged:
-            note(f"EM had not converged after {values['pass']} passes. Its last bandwidths are used.")
-        return step
+        return bandwidths.m_step(expected.to_dicts()[0], self._reached(fit), dimensions, self._given())
 
-    def _widened(self, _: Result, values: Values) -> dict[str, float]:
+    def _reached(self, fit: Fit) -> dict[str, float]:
+        fitted = Bandwidths.among(fit.parameters)
+        return {"user": fitted.user_bandwidth2, "item": fitted.item_bandwidth2} | self._given()
+
+    def _widened(self, _: None, fit: Fit) -> dict[str, float]:
         return {
-            f"{side}_bandwidth2": values[f"{side}_bandwidth2"] * _WINDOW_FACTORS[self.window]
-            for side in SIDES
+            f"{side}_bandwidth2": h2 * _WINDOW_FACTORS[self.window] for side, h2 in self._reached(fit).items()
         }
 
-    def constants(self, values: Values) -> dict[str, Any]:
-        return super().constants(values) | {
-            "centre": "both_means" if self.normalise == "mean" else self.normalise,
-            "least_similarity": -2.0,  # A neighbour need only overlap.
-            "window_shape": self.window,
-            "em_sample_size": _EM_SAMPLE,
-            **{f"pools_similar_{side}s": side in self.pools for side in SIDES},
-        }
+    def traits(self, fit: Fit) -> Traits:
+        centre = "both_means" if self.normalise == "mean" else self.normalise
+        return replace(
+            super().traits(fit), centre=centre, least_similarity=-2.0
+        )  # A neighbour need only overlap.
 
-    def rows_per_user(self, values: Values, pairs: float) -> float:
-        return float(self.neighbours * (pairs + values["item_work"] / values["ratings"] / 2))
+    def constants(self, fit: Fit) -> dict[str, Any]:
+        pooled = {f"pools_similar_{side}s": side in self.pools for side in SIDES}
+        return super().constants(fit) | pooled | {"window_shape": self.window, "em_sample_size": _EM_SAMPLE}
+
+    def rows_per_user(self, fit: Fit, pairs: float) -> float:
+        return float(self.neighbours * (pairs + fit.facts.item_work / fit.facts.ratings / 2))
 
     def idle_options(self) -> dict[str, str]:
         unused = [side for side in SIDES if side not in self.pools and self._bandwidths_given()]
@@ -89,6 +101,10 @@ class Unified(Neighbourhoods):
 
     def _bandwidths_given(self) -> bool:
         return set(self.pools) <= self._given().keys()
+
+
+def _note_cap() -> None:
+    note(f"EM had not converged after {bandwidths.MAX_PASSES} passes. Its last bandwidths are used.")
 
 
 @dataclass(frozen=True)

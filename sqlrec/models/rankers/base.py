@@ -1,16 +1,64 @@
-"""What every ranker is. The plainest sorts by the predicted rating."""
+"""What every ranker is: its steps, how its lists are blocked, and what the commands may say of it."""
 
-from sqlrec.execution.steps import Step, Values
+from collections.abc import Mapping
+from typing import ClassVar
+
+from sqlrec.execution.steps import Answer, Constants, Held, Step, Table
+from sqlrec.models.fit import Fit
 
 
 class Ranker:
-    name = "prediction"
-    # Whether it ranks from the events themselves, with their times and repeats.
-    by_events = False
-    # Whether a file of its own supplies `linked_items`, so that its reasons may speak of other users.
-    has_links = False
+    name: ClassVar[str]
     # The options of `Ranking` that it reads, beyond the rules.
-    reads: tuple[str, ...] = ()
+    options: ClassVar[tuple[str, ...]] = ()
+    # Whether it ranks from the events themselves, and so for every item in `items` and every user in `users`.
+    of_events = False
+    needs_predictor = False
+    offers_only_repeats = False
+    # Whether only a user's latest items lead to others.
+    cuts_histories = False
+    # Whose pairs it compares.
+    sides: ClassVar[tuple[str, ...]] = ()
+    # The signals that its scores add up, each with its label in the report.
+    signals: ClassVar[Mapping[str, str]] = {}
+    # What `recommend --basket` should say, and `similar` of an item that nobody has taken.
+    basket_note: ClassVar[str | None] = None
+    untaken_note: ClassVar[str | None] = None
 
-    def steps(self, values: Values, items_are_linked: bool) -> list[Step]:
+    def constants(self, fit: Fit) -> Constants:
+        # A product with a chance may be very small without being noise.
+        return {"signal": self.name, "resolution": 1e-250}
+
+    def steps(self, fit: Fit) -> list[Step]:
+        """What its scores need, beyond the catalogue."""
         return []
+
+    def serving(self, fit: Fit) -> list[Step]:
+        """What its reasons need, and what it has to say of the fit."""
+        return []
+
+    def cataloguing(self, fit: Fit) -> list[Table]:
+        """What `refresh` computes again where there are new items."""
+        return []
+
+    def holding(self, fit: Fit) -> list[Step]:
+        return [Held("target_history"), *([] if self.of_events else fit.method.predictor.holding())]
+
+    def placing(self, fit: Fit, n: int) -> list[Step]:
+        """They give `list_places`. This way scores every item."""
+        return [Answer("list_places", self.rows_per_target(fit, fit.facts.catalogue_items))]
+
+    def scoring_one_item(self, fit: Fit) -> list[Step]:
+        """What spares `audience` the scores of the other items."""
+        return []
+
+    def rows_per_target(self, fit: Fit, pairs: float) -> float:
+        """About how many rows it holds in memory to score so many items for one user."""
+        return pairs if self.of_events else fit.method.predictor.rows_per_user(fit, pairs)
+
+    def rows_for_reasons(self, fit: Fit, n: int) -> float:
+        """A reason takes a row for each of the user's items that leads to a listed one."""
+        return n * fit.facts.rows_per_user / 4
+
+    def note_rules(self, fit: Fit) -> None:
+        """Say where a rule would not do what it seems to."""

@@ -1,21 +1,34 @@
 """The plain lists that any ranker of events should beat."""
 
-from sqlrec.execution.steps import Step, Table, Values
+from typing import ClassVar
+
+from sqlrec.execution.steps import Answer, Held, Step
+from sqlrec.models.fit import Fit
 from sqlrec.models.rankers.base import Ranker
 
 
-class Popular(Ranker):
-    name = "popular"
-    by_events = True
-    reads: tuple[str, ...] = ("offer", "kinds", "goal", "liked")
+class EventRanker(Ranker):
+    of_events = True
+    options: ClassVar[tuple[str, ...]] = ("offer", "kinds", "goal", "liked")
 
-    def steps(self, values: Values, items_are_linked: bool) -> list[Step]:
-        return [Table("catalogue")]
+
+class Popular(EventRanker):
+    """It has one order of the items, its `standings`, so that only the first few can reach a list."""
+
+    name = "popular"
+
+    def placing(self, fit: Fit, n: int) -> list[Step]:
+        rows = 2 * fit.facts.rows_per_user + n
+        return [Held("list_heads"), Answer("places_from_heads", rows, ["list_places"])]
 
 
 class Trending(Popular):
     name = "trending"
 
 
-class Again(Popular):
+class Again(EventRanker):
     name = "again"
+    offers_only_repeats = True
+
+    def rows_per_target(self, fit: Fit, pairs: float) -> float:
+        return 2 * fit.facts.rows_per_user

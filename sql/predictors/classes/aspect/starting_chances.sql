@@ -7,6 +7,6 @@ shares as (
     select level, each_k(odds_k / sum(odds_k) over () as chance_k) from odds
 )
 
-select item_keys.item_key, shares.*
-from item_keys
+select item_profiles.item_key, shares.*
+from item_profiles
 cross join shares

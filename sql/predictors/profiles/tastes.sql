@@ -1,9 +1,0 @@
--- One row per rating: how unusual it is for this user, and the taste that shows.
-with standardised as (
-    select seen.user_id, seen.item_id, (seen.rating - users.mean) / users.deviation as z
-    from normalised_ratings as seen
-    join user_profiles as users on users.user_id = seen.user_id
-)
-
-select user_id, item_id, z, taste_of(z) as taste
-from standardised

@@ -1,0 +1,59 @@
+"""Questions about one item or one user, or about none: what is near it, with it, or rising."""
+
+from typing import Any
+
+from sqlrec.answers import requests
+from sqlrec.compiler import Scope, Subquery
+from sqlrec.execution.steps import Held
+from sqlrec.messages import note
+from sqlrec.models.model import Model
+from sqlrec.schema.ids import among
+
+
+def together(model: Model, item: Any, n: int) -> str:
+    scope = model.build().run([Held("basket_items"), Held("basket_totals")]).scope
+    scope = scope.narrowed("first_items", among(model.engine, "item", [item]))
+    if not model.engine.count(scope.read("first_items")):
+        requests.item_key(model, item)
+        note("That item is in no basket.")
+    return _first(n, "items_together", scope.bind(counted_companions=Subquery(scope.select("companions"))))
+
+
+def trending(model: Model, n: int) -> str:
+    scope = model.scope()
+    if not model.engine.fetch(
+        f"select 1 from {scope.read('interactions')} where occurred_at is not null limit 1"
+    ):
+        note("Nothing has a time, so these are the items with most events of all time.")
+    return _first(n, "trending_items", scope)
+
+
+def similar(model: Model, item: Any, n: int) -> str:
+    scope, fit = model.scope().with_values(n=n), model.fit
+    keeps_few = fit.traits.item_nearness == "links" and not fit.traits.compared_when_asked
+    if keeps_few and model.method.ranking.has_item_rules and not fit.is_implicit:
+        scope = scope.with_values(item_nearness="cosine")  # Too few of the stored links may pass.
+    return _nearest(model, scope, "item", item).select("similar_items")
+
+
+def neighbours(model: Model, user: Any, n: int) -> str:
+    return _first(n, "user_neighbours", _nearest(model, model.scope(), "user", user))
+
+
+def _first(n: int, relation: str, scope: Scope) -> str:
+    return f"select * from {scope.read(relation)} where rank <= {n} order by rank"
+
+
+def _nearest(model: Model, scope: Scope, side: str, subject: Any) -> Scope:
+    named, keys = (
+        among(model.engine, side, [subject]),
+        scope.read("user_keys" if side == "user" else "catalogue"),
+    )
+    theirs = f"{side}_key in (select {side}_key from {keys} where {named})"
+    if not model.engine.fetch(f"select 1 from {scope.read('fitted_ratings')} where {theirs} limit 1"):
+        if side == "user" or not model.fit.ranker.of_events:
+            raise requests.unknown_id(model, side, subject)
+        requests.item_key(model, subject)
+        if model.fit.ranker.untaken_note:
+            note(model.fit.ranker.untaken_note)
+    return scope.narrowed(f"{side}_neighbours", named)

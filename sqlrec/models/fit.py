@@ -1,0 +1,142 @@
+"""A method, with what is known so far of its schema and its data."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+from sqlrec.execution.steps import Answer, Constants, Held, Let, Step, Targets
+from sqlrec.facts import Facts, SchemaFacts
+
+if TYPE_CHECKING:
+    from sqlrec.models.method import Method
+    from sqlrec.models.predictors.base import Traits
+    from sqlrec.models.rankers import Ranker
+
+# Past this many items, most pairs share one rater by chance, and storing them would swamp the model.
+_LARGE_CATALOGUE = 20_000
+_READINGS = ("purchases_are_goal", "all_purchases", "repeats_are_usual")
+
+
+@dataclass(frozen=True)
+class Fit:
+    method: "Method"
+    schema: SchemaFacts = field(default_factory=SchemaFacts)
+    # The rows of `parameters`. `facts`, and each predictor's own `Numbers`, give them their types.
+    parameters: Mapping[str, float] = field(default_factory=dict)
+
+    def knowing(self, numbers: Mapping[str, float]) -> Self:
+        doubles = {name: float(value) for name, value in numbers.items()}
+        return replace(self, parameters={**self.parameters, **doubles})
+
+    def ranked(self, **options: Any) -> Self:
+        """The same fit, under other options of its lists."""
+        return replace(self, method=replace(self.method, ranking=replace(self.method.ranking, **options)))
+
+    def unfitted(self) -> Self:
+        """With only what is decided from the whole log before a fit."""
+        return replace(self, parameters={name: n for name, n in self.parameters.items() if name in _READINGS})
+
+    def weight(self, name: str) -> float:
+        """One that was never fitted is 0."""
+        return self.parameters.get(name, 0.0)
+
+    @cached_property
+    def facts(self) -> Facts:
+        return Facts.among(self.parameters)
+
+    @cached_property
+    def traits(self) -> "Traits":
+        """An option of the same name overrides a trait."""
+        traits, settings = self.method.predictor.traits(self), self.method.settings()
+        given = {name: settings[name] for name in asdict(traits) if settings.get(name) is not None}
+        return replace(traits, **given)
+
+    @property
+    def ranker(self) -> "Ranker":
+        return self.method.ranker_for_choices if self.is_implicit else self.method.ranker
+
+    @property
+    def unit(self) -> float:
+        return self.facts.deviation or 1.0
+
+    @property
+    def has_counts(self) -> bool:
+        return self.method.ranking.liked is None and self.facts.look_like_counts
+
+    @property
+    def is_implicit(self) -> bool:
+        """Whether the ratings tell only who took what."""
+        return self.has_counts or not self.facts.deviation
+
+    @property
+    def liked(self) -> float:
+        usual = self.facts.low if self.has_counts else self.facts.usual_liked
+        return usual if self.method.ranking.liked is None else self.method.ranking.liked
+
+    @property
+    def offer(self) -> str:
+        has_repeats = self.ranker.offers_only_repeats or self.facts.has_usual_repeats
+        return self.method.ranking.offer or ("any" if has_repeats else "new")
+
+    @property
+    def min_overlap(self) -> int:
+        return self.method.ranking.min_overlap or (2 if self.facts.items > _LARGE_CATALOGUE else 1)
+
+    @property
+    def has_panel(self) -> bool:
+        return self.traits.max_raters > 0
+
+    @property
+    def bars_pairs(self) -> bool:
+        return self.method.reads_events or bool(self.schema.exclusions)
+
+    @cached_property
+    def constants(self) -> Constants:
+        """Every $name that holds for the whole fit."""
+        method, traits, predictor = self.method, self.traits, self.method.predictor
+        nearness = dict.fromkeys(("user_nearness", "item_nearness"), "takers") if self.is_implicit else {}
+        return {
+            **asdict(self.facts),
+            **asdict(predictor.numbers.among(self.parameters)),
+            **{name: value for name, value in method.settings().items() if value is not None},
+            **asdict(traits) | nearness,
+            **method.ranking.constants(self.schema),
+            # Only the files' headers read these four.
+            "predictor": predictor.family or predictor.name,
+            "ranker": self.ranker.name,
+            "of_events": self.ranker.of_events,
+            "reads_events": method.reads_events,
+            **dict.fromkeys(("in_batch", "in_bulk", "in_view", "folding_in"), False),
+            "unit": self.unit,
+            "damping": traits.damping * self.unit**2,
+            "liked": self.liked,
+            "liked_rating": self.facts.liked_rating if method.ranking.liked is None else self.liked,
+            "offers_repeats": self.offer == "any",
+            "min_overlap": self.min_overlap,
+            "bars_pairs": self.bars_pairs,
+            **predictor.constants(self),
+            **self.ranker.constants(self),
+        }
+
+    def targets(self, users: str | None = None) -> Targets:
+        return Targets(users, "taken_interactions" if self.method.reads_events else "current_ratings")
+
+    def holding(self) -> list[Step]:
+        """What every block of targets reads, computed once."""
+        return [
+            *([Held("item_rules", by_target=False)] if self.method.ranking.has_item_rules else []),
+            *([Held("excluded_pairs")] if self.bars_pairs else []),
+            *self.ranker.holding(self),
+        ]
+
+    def placing(self, n: int) -> list[Step]:
+        """They give the targets' `list_places`."""
+        return [Let({"n": n}), *self.holding(), *self.ranker.placing(self, n)]
+
+    def listing(self, n: int) -> list[Step]:
+        """They give the targets' `top_lists`: the same rows as `recommendations`, for less work."""
+        predictor, rows = self.method.predictor, self.ranker.rows_for_reasons(self, n)
+        if self.ranker.of_events:  # A predictor beside it is asked about the listed pairs.
+            rows += predictor.rows_per_user(self, n)
+        return [*self.placing(n), *predictor.holding(), Answer("top_lists", rows)]

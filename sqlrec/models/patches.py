@@ -1,0 +1,99 @@
+"""What follows for a model's tables when users or items change. Nothing that is stored is touched here."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from sqlrec.compiler import Subquery, library
+from sqlrec.execution.steps import FoldIn, PairPass, Step, Table, computed_by
+from sqlrec.execution.walk import stored_name
+from sqlrec.models import phases
+from sqlrec.models.model import Model, from_item
+
+
+@dataclass(frozen=True)
+class Patch:
+    """New rows for a table, in place of those that are `matching` a relation by a key, or else of all."""
+
+    table: str
+    rows: str | None
+    matching: tuple[str, str] | None = None
+
+
+def patched(model: Model, patches: Iterable[Patch]) -> Model:
+    """The model as it would be with the patches applied."""
+    data, tables = dict(model.data), dict(model.tables)
+    for patch in patches:
+        if patch.table in (sources := data if patch.table in data else tables):
+            rows = model.engine.rows_after_replacing(
+                from_item(sources[patch.table]), patch.rows, patch.matching
+            )
+            sources[patch.table] = Subquery(rows)
+    return replace(model, data=data, tables=tables)
+
+
+def refreshing(model: Model, changed: str, steps: Iterable[Step]) -> list[Patch]:
+    """Run the steps that belong to single users again, for these."""
+    engine, is_theirs = model.engine, f"user_id in (select user_id from {changed})"
+    names = (
+        ("current_ratings", "interactions", "users") if model.method.reads_events else ("current_ratings",)
+    )
+    theirs = {
+        name: engine.prepared(f"select * from {model.scope().read(name)} where {is_theirs}") for name in names
+    }
+    patches: list[Patch] = []
+    for own in filter(None, map(_for_changed_users, steps)):
+        build = patched(model, patches).build()
+        build.base = build.base.bind(**theirs, changed_users=changed).narrowed("user_keys", is_theirs)
+        build.base = build.base.with_values(folding_in=True)
+        build.run(own)
+        for name in computed_by(own):
+            if keys := library().files[name].users_in:
+                patches.append(_of_users(name, f"select * from {build.base.bound[name]}", changed, keys[0]))
+    return patches
+
+
+def forgetting(model: Model, user: str) -> list[Patch]:
+    files = (library().files[name] for name in computed_by(phases.steps_of(model.fit)))
+    return [_of_users(file.name, None, user, key) for file in files for key in file.users_in]
+
+
+def cataloguing(model: Model) -> list[Patch]:
+    """Give new items their keys, and whatever else the ranker can give them before a fit."""
+    engine, ranker = model.engine, model.fit.ranker
+    if not ranker.of_events or not engine.count(new := engine.scratch(model.scope().select("new_items"))):
+        return []
+    patches = [Patch("catalogue", f"select * from {new}", (new, "item_key"))]
+    build = patched(model, patches).build()
+    for step in ranker.cataloguing(model.fit):
+        table = str(build.run([replace(step, adds_by=None)]).base.bound[step.relation])
+        if name := stored_name(step.relation):
+            patches.append(
+                Patch(name, f"select * from {table}", (table, step.adds_by) if step.adds_by else None)
+            )
+    return patches
+
+
+def relisting(model: Model, changed: str | None, patches: list[Patch]) -> list[Patch]:
+    """New stored lists for those whom the `changed` users' patches affect, or else for everybody."""
+    if not (n := model.method.ranking.store_top):
+        return []
+    users = changed and model.engine.prepared(model.scope().select("relisted_users", changed_users=changed))
+    lists = patched(model, patches).answering(users).run(model.fit.listing(n)).tables["top_lists"]
+    return [Patch("top_lists", f"select * from {lists}", (users, "user_id") if users else None)]
+
+
+def _for_changed_users(step: Step) -> Sequence[Step]:
+    match step:
+        case FoldIn():
+            return step.steps
+        case PairPass(refreshed=True):
+            return [replace(step, only="user_keys")]
+        case Table(refreshed=True):
+            return [step]
+    return []
+
+
+def _of_users(relation: str, rows: str | None, users: str, key: str) -> Patch:
+    """Stored tables name a user by their id or by their key."""
+    named = f"(select {'user_id' if key == 'user_id' else 'user_key'} as {key} from {users})"
+    return Patch(str(stored_name(relation)), rows, (named, key))
