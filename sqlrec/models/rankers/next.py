@@ -22,7 +22,7 @@ from sqlrec.execution.steps import (
 from sqlrec.messages import note
 from sqlrec.models import events
 from sqlrec.models.fit import Fit
-from sqlrec.models.rankers.plain import EventRanker
+from sqlrec.models.rankers.plain import HEADS, EventRanker
 from sqlrec.models.rankers.words import word_constants
 
 
@@ -108,11 +108,7 @@ class Next(EventRanker):
 
     def placing(self, fit: Fit, n: int) -> list[Step]:
         """Only linked items, and the first few of the rest, can reach a list."""
-        rows = self.rows_per_target(fit, n)
-        return [
-            Held("list_heads"),
-            Answer("places_from_heads", rows, ["list_places"], shared="next_candidates"),
-        ]
+        return [HEADS, Answer("list_places", self.rows_per_target(fit, n), shared="next_candidates")]
 
     def scoring_one_item(self, fit: Fit) -> list[Step]:
         again = [

@@ -2,9 +2,12 @@
 
 from typing import ClassVar
 
-from sqlrec.execution.steps import Answer, Held, Step
+from sqlrec.execution.steps import Answer, Step
 from sqlrec.models.fit import Fit
 from sqlrec.models.rankers.base import Ranker
+
+# The only items with no link that need be scored.
+HEADS = Answer("list_heads", serves_as=["target_pairs"])
 
 
 class EventRanker(Ranker):
@@ -19,7 +22,7 @@ class Popular(EventRanker):
 
     def placing(self, fit: Fit, n: int) -> list[Step]:
         rows = 2 * fit.facts.rows_per_user + n
-        return [Held("list_heads"), Answer("places_from_heads", rows, ["list_places"])]
+        return [HEADS, Answer("list_places", rows)]
 
 
 class Trending(Popular):
