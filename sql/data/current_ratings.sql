@@ -9,7 +9,7 @@ with dated as (
         rated_at,
         row_number() over (
             partition by user_id, item_id order by rated_at desc nulls last, rating desc
-        ) as age
+        ) as recency
     from ratings
     where user_id is not null
         and item_id is not null
@@ -18,4 +18,4 @@ with dated as (
 
 select user_id, item_id, rating, rated_at
 from dated
-where age = 1
+where recency = 1

@@ -1,7 +1,7 @@
 -- One row per interaction, with its user's verdict on its item. They have refused it if they returned all that they took,
 -- or if no goal event and no liking follows their last event of negative weight. A view makes up for no return.
 -- `stands` is false for the events of a refused item, but for purchases that were neither disliked nor all returned.
--- No reason cites what was refused, returned at all, or rated low.
+-- No reason cites what was refused, has a line of negative quantity, or was rated low.
 -- supplies: verdicts otherwise
 with ordered as (
     select
@@ -12,7 +12,7 @@ with ordered as (
             when weight < 0 then 3
             when meaning = 'purchase' then 2
             else 0
-        end as turn,
+        end as moment,
         weight > 0 and coalesce(quantity, 1) > 0 and coalesce(rating >= $liked_rating, true) as is_for
     from weighed_interactions(unweighed => interactions)
 ),
@@ -31,8 +31,8 @@ netted as (
             when weight >= 0 or quantity < 0 or meaning = 'removal' then 0
             else coalesce(case when meaning = 'return' then quantity end, 1e18)
         end) over pair as given_back,
-        max(case when weight < 0 then turn else -1e11 end) over pair as last_against,
-        max(case when is_for and (is_goal = 1 or meaning in ('purchase', 'liking')) then turn else -1e11 end) over pair as last_for,
+        max(case when weight < 0 then moment else -1e11 end) over pair as last_against,
+        max(case when is_for and (is_goal = 1 or meaning in ('purchase', 'liking')) then moment else -1e11 end) over pair as last_for,
         min(case when quantity <= 0 or rating < $liked_rating then 0 else 1 end) over pair as is_unslighted
     from ordered
     window pair as (partition by user_id, item_id)

@@ -1,4 +1,4 @@
--- One row per user who has rated, or with no predictor taken, anything: their key, and their number of items.
+-- One row per user who has chosen anything: their key, and their number of items.
 -- Keys follow the ids' order, so they break ties.
 -- input: choices
 -- stored as: user_keys

@@ -14,10 +14,10 @@ current_lines as (
     from (
         select *, row_number() over (
             partition by user_id, event_id order by occurred_at desc nulls last, is_off desc, quantity, item_id
-        ) as age
+        ) as recency
         from marked
     ) as versions
-    where $has_event_ids and (age = 1 or event_id is null)
+    where $has_event_ids and (recency = 1 or event_id is null)
 )
 
 select user_id, item_id, occurred_at, kind, quantity, basket_id, amount, event_id, cast(null as string) as row_mark

@@ -52,9 +52,11 @@ class Reader(_Linker):
 
     def _note(self, name, arguments):
         if name in self.library.files or self._suppliers(name, arguments):
-            self.found.append((self.file_for(name, arguments, "").name, arguments))
+            self.found.append((self.file_for(name, arguments, "").name, name, arguments))
         else:
-            self.found += [(each, {}) for each in self.stand_ins.get(name, [name] * (name in DURABLE_TABLES))]
+            self.found += [
+                (each, name, {}) for each in self.stand_ins.get(name, [name] * (name in DURABLE_TABLES))
+            ]
 
 
 def flattened(todo):
@@ -125,8 +127,8 @@ class Graph:
             inherited = {key: ["value", value] for key, value in given.items()} | arguments
             reader = Reader(Scope(POSTGRES, {}, Anything(self._values)), self._stand_ins, inherited)
             reader.render(file.parts, file, inherited)
-            for other, passed in reader.found:
-                self.reads[name][other] = None
+            for other, called, passed in reader.found:
+                self.reads[name][other] = other if other == called else f"{other} (as {called})"
                 self._read(other, passed)
 
 
@@ -174,7 +176,7 @@ def listed(todo, depth=1):
 def table(page, graph, names):
     def row(name):
         link = os.path.relpath(ROOT / library().files[name].path, page.parent)
-        return f"| [{name}]({link}) | {', '.join(graph.reads[name])} |\n"
+        return f"| [{name}]({link}) | {', '.join(graph.reads[name].values())} |\n"
 
     return "| File | Reads |\n|---|---|\n" + "".join(map(row, names))
 
@@ -182,8 +184,10 @@ def table(page, graph, names):
 def drawn(page, name, is_whole):
     graph = Graph(name)
     text = f"\n## `{name}`\n\n"
-    if taken := listed(graph.steps):
-        text += f"Once the keys are there, its fit takes these steps.\n\n{taken}\n"
+    if is_whole:
+        text += f"Its fit takes these steps.\n\n{listed([*phases.counting(graph.fit), *graph.steps])}\n"
+    elif graph.steps:
+        text += f"Its fit takes these steps of its own.\n\n{listed(graph.steps)}\n"
     to_a_list, to_reasons = graph.to_a_list(), graph.to_its_reasons()
     if is_whole:
         text += f"From the data to a ranked list:\n\n{table(page, graph, to_a_list)}"

@@ -1,8 +1,9 @@
--- One row per event, with its part: `training`, `test`, or `live`, which a fit does not see but a list does.
+-- One row per interaction, with its part: `training`, `test`, or `live`, which a fit does not see but a list does.
+-- Only `after` keeps those that show no interest, such as returns. The others cut what is left once they are netted.
 --   after:  the test part runs from $cut to $until, in epoch seconds. An event with no time counts as old.
 --   last:   it is a user's last occasion with a goal in it, and $live_occasions before that are live. Only the
 --           $most_users who were active last give theirs.
---   random: it is a fifth of the items of so many users, where there are no times.
+--   random: it is a fifth of the items of so many users, where occasions cannot be told apart or are too few.
 with last_goals as (
     select user_id, min(case when is_goal = 1 then age end) as age, max(age) as oldest, max(occasion_time) as active_at
     from taken_interactions

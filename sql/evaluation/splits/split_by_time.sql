@@ -16,7 +16,7 @@ earlier as (
         item_text,
         rating,
         rated_at,
-        row_number() over (partition by user_text, item_text order by rated_at desc nulls last, rating desc) as age
+        row_number() over (partition by user_text, item_text order by rated_at desc nulls last, rating desc) as recency
     from every_rating
     where coalesce(rated_at < cast($after as timestamp), true)
 )
@@ -30,5 +30,5 @@ select
 from evaluated
 left join earlier on earlier.user_text = cast(evaluated.user_id as string)
     and earlier.item_text = cast(evaluated.item_id as string)
-    and earlier.age = 1
+    and earlier.recency = 1
     and evaluated.rated_at >= cast($after as timestamp)

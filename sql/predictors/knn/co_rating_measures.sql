@@ -9,8 +9,8 @@ with measures as (
         case when xx > 1e-18 and yy > 1e-18 then xy / sqrt(xx * yy) end as cosine,
         1 / (1 + (xx + yy - 2 * xy) / n) as msd,
         case
-            when xx - x * x / n > 1e-11 * xx + 1e-18 and yy - y * y / n > 1e-11 * yy + 1e-18
-                then (xy - x * y / n) / sqrt((xx - x * x / n) * (yy - y * y / n))
+            when xx - x_sum * x_sum / n > 1e-11 * xx + 1e-18 and yy - y_sum * y_sum / n > 1e-11 * yy + 1e-18
+                then (xy - x_sum * y_sum / n) / sqrt((xx - x_sum * x_sum / n) * (yy - y_sum * y_sum / n))
         end as pearson
     from pair_sums
 )

@@ -6,8 +6,8 @@ select
     pool.subject as other,
     count(*) as n,
     count_if(own_vectors.taste = pool.taste) as concordant,
-    sum(own_vectors.x) as x,
-    sum(pool.x) as y,
+    sum(own_vectors.x) as x_sum,
+    sum(pool.x) as y_sum,
     sum(own_vectors.x * own_vectors.x) as xx,
     sum(pool.x * pool.x) as yy,
     sum(own_vectors.x * pool.x) as xy

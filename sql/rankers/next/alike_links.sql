@@ -1,4 +1,4 @@
--- One row per item and each of its 150 best proposals: the cosine of all their words. Of equals, the more popular leads.
+-- One row per item and each of its 150 best proposals: the cosine of their `item_words`. Of equals, the more popular leads.
 -- supplies: link_weights when $source = 'alike'
 with compared as (
     select proposed.owner, proposed.other, another.popularity_rank, sum(one.weight * another.weight) as weight

@@ -1,6 +1,7 @@
 -- One row per sampled target, candidate and signal that reaches it. The driver maximises the softmax likelihood of
 -- the held-out items among these candidates: each signal's best 40, and every $stride-th of the rest, which stands
--- for that many. The rows of target 0 hold the candidates' own signals.
+-- for that many. A candidate that no signal reaches has the signal_key 0. The rows of target 0 hold each
+-- candidate's own signals, with x in `of_all`.
 with reached as (
     select *, row_number() over (
         partition by target, signal_key order by weight_key(of_last + of_recent + of_all, item_key) desc

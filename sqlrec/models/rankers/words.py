@@ -14,19 +14,19 @@ _ZERO_WIDTH_SPACE = "\u200b"  # Thai and Khmer divide words by it. Other unseen 
 
 
 def word_constants(features: Sequence[str]) -> Constants:
-    def feature_text(sql: Dialect) -> str:
+    def numbered_text(sql: Dialect) -> str:
         text = sql.type("string")
         cases = (
             f"when '{n}' then cast(items.{sql.quote(name)} as {text})" for n, name in enumerate(features)
         )
         return (
-            f"case feature {' '.join(cases)} end{sql.plain_collation}"
+            f"case text_number {' '.join(cases)} end{sql.plain_collation}"
             if features
             else f"cast(null as {text})"
         )
 
     numbers = " ".join(map(str, range(len(features))))
-    return {"feature_numbers": numbers, "feature_text": feature_text, "word_breaks": _word_breaks}
+    return {"text_numbers": numbers, "numbered_text": numbered_text, "word_breaks": _word_breaks}
 
 
 def _word_breaks(dialect: Dialect) -> str:
