@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from sqlrec.cli import data, judging, model
+from sqlrec.cli import data, judging, model, upkeep
 from sqlrec.errors import ColumnsInDoubt, SettingsError, SqlrecError
 from sqlrec.messages import printable_lines
 from sqlrec.settings import flag
@@ -48,7 +48,7 @@ def _without_secrets(argument: str) -> str:
 
 main = _Commands(
     "sqlrec",
-    [*data.COMMANDS, *model.COMMANDS, *judging.COMMANDS, *data.UPKEEP],
+    [*data.COMMANDS, *model.COMMANDS, *judging.COMMANDS, *upkeep.COMMANDS],
     help="A recommender that lives inside the database.",
     epilog="Example: sqlrec demo",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},

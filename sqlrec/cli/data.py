@@ -1,59 +1,64 @@
-"""Commands that bring data in, and that look after the schema."""
+"""Commands that bring data in."""
 
 import shlex
-from typing import Any
+from functools import partial
 
 import click
 
-from sqlrec.cli.options import (
-    COLUMNS,
-    EVENT_COLUMNS,
-    FILE,
-    Options,
-    choice,
-    command,
-    same_database,
-    switch,
-    text,
-    together,
-)
+from sqlrec.cli.command import command, same_database
+from sqlrec.cli.options import ENCODING, argument, arguments, choice, switch, text
 from sqlrec.commands.loading import DECIMAL_MARKS, DUPLICATES, ID_TYPES
 from sqlrec.engines.dialects import DUCKDB
 from sqlrec.recommender import Recommender
 from sqlrec.result import Result
 
+
+def _column(role: str, otherwise: str = "") -> click.Option:
+    return text(f"--{role}", "COLUMN", f"The {role}'s column, by name or number{otherwise}.")
+
+
+_COLUMNS = (
+    *map(_column, ("user", "item", "rating", "time")),
+    text("--scale", "LOW HIGH", "The rating scale (the observed range).", type=float, nargs=2),
+    switch("--implicit", "The rows are events, such as purchases, with no rating."),
+)
+_EVENT_COLUMNS = (
+    _column("user", ", or none"),
+    _column("item"),
+    *(_column(role, ", or none") for role in ("time", "kind", "quantity", "basket")),
+    text("--event-id", "COLUMN", "Each line's own id. A later row with the same id replaces it."),
+    text("--status", "COLUMN", "Lines that it calls cancelled, refunded, voided or failed were not taken."),
+    text("--amount", "COLUMN", "The money of the line. A unit price is multiplied by the quantity."),
+)
 _TITLE = text("--title", "COLUMN", "The titles' column, by name or number.")
-_READING = together(
+_FILE = (
+    ENCODING,
+    text("--separator", "TEXT", "What divides the columns (found from the file)."),
+    text("--sheet", "NAME", "Which sheet of a workbook."),
+)
+_READING = (
     choice("--id-type", ID_TYPES, "How ids are stored (text, exactly as written)."),
-    FILE,
+    *_FILE,
     choice("--decimal", DECIMAL_MARKS, "The decimal mark, where 1,234 leaves it in doubt."),
     text("--time-format", "FORMAT", "How times are written, such as %d/%m/%Y."),
 )
-_DESCRIBING = together(
-    FILE,
+_DESCRIBING = (
+    *_FILE,
     switch("--replace", "The file is the whole table: the stored rows that it lacks go."),
     switch("--skip-incomplete", "Leave out rows with no id."),
 )
-_LINKING = together(
+_LINKING = (
     text("--items", "TABLE", "A table of titles and other item columns."),
     _TITLE,
     text("--users", "TABLE", "A table of what is known of users."),
     switch("--snapshot", "Copy the table at each fit and refresh, so that it may be dropped and rebuilt."),
     text("--attach", "FILE", "The DuckDB file that holds the table, as NAME.TABLE for NAME.duckdb."),
     switch("--replace", "Discard the rows that were loaded before."),
-    click.option(
-        "--from",
-        "from_url",
-        metavar="URL",
-        help="Copy the tables from this other database, by its SQLAlchemy URL.",
-    ),
+    text("--from from_url", "URL", "Copy the tables from this other database, by its SQLAlchemy URL."),
 )
 
 
-@command("demo", writes=True, creates=True)
-@switch("--events", "Generate a shop's orders in place of readers' ratings.")
-def demo(rec: Recommender, events: bool) -> Result:
-    """Load a generated sample, fit it, and show recommendations."""
+def _demo(rec: Recommender, events: bool) -> Result:
     context = click.get_current_context()
     db, schema = context.params["db"], context.params["schema"]
     result = rec.demo(events=events)
@@ -66,127 +71,65 @@ def demo(rec: Recommender, events: bool) -> Result:
     return result
 
 
-@command(
-    "load ratings.csv --user customer --item sku --rating stars", writes=True, creates=True, prints="record"
-)
-@click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@switch("--replace", "Discard the stored ratings.")
-@COLUMNS
-@choice("--duplicates", DUPLICATES, "What counts where the files rate a pair twice (last).")
-@click.option(
-    "--missing", metavar="VALUE", multiple=True, help='A rating that means "not rated". May be repeated.'
-)
-@switch("--skip-incomplete", "Leave out rows with a blank user, item or rating.")
-@switch("--wide", "The file is a matrix: a row for each user, a column for each item.")
-@_READING
-def load(rec: Recommender, files: tuple[str, ...], **options: Any) -> Result:
-    """Add ratings from files, folders or standard input (-)."""
-    return rec.load(files, **options)
-
-
-@command("load-events orders.csv", writes=True, creates=True, prints="record")
-@click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@switch("--replace", "Discard the stored events.")
-@EVENT_COLUMNS
-@click.option(
-    "--missing", metavar="VALUE", multiple=True, help="A value that means a blank. May be repeated."
-)
-@switch("--skip-incomplete", "Leave out rows with a blank item.")
-@switch("--basket-per-line", "Each line is one basket, and each cell an item.")
-@_READING
-def load_events(rec: Recommender, files: tuple[str, ...], **options: Any) -> Result:
-    """Add orders, clicks or plays from files, folders or standard input (-)."""
-    return rec.load_events(files, **options)
-
-
-@command("load-items movies.csv", writes=True, creates=True, prints="record")
-@click.argument("source", metavar="FILE")
-@text("--item", "COLUMN", "The ids' column, by name or number.")
-@_TITLE
-@_DESCRIBING
-def load_items(rec: Recommender, **options: Any) -> Result:
-    """Add titles, and any other columns about items."""
-    return rec.load_items(**options)
-
-
-@command("load-users customers.csv", writes=True, creates=True, prints="record")
-@click.argument("source", metavar="FILE")
-@text("--user", "COLUMN", "The ids' column, by name or number.")
-@_DESCRIBING
-def load_users(rec: Recommender, **options: Any) -> Result:
-    """Add what is known of users, such as their store or age band."""
-    return rec.load_users(**options)
-
-
-@command(
-    "link sales.reviews --user customer --item sku --rating stars", writes=True, creates=True, prints="record"
-)
-@click.argument("table")
-@COLUMNS
-@_LINKING
-def link(rec: Recommender, **options: Any) -> Result:
-    """Use a table or view as the ratings, in place."""
-    return rec.link(**options)
-
-
-@command("link-events sales.order_lines --items sales.products", writes=True, creates=True, prints="record")
-@click.argument("table")
-@EVENT_COLUMNS
-@_LINKING
-def link_events(rec: Recommender, **options: Any) -> Result:
-    """Use a table or view as the events, in place."""
-    return rec.link_events(**options)
-
-
-def _changes_anything(options: Options) -> bool:
-    if "://" in click.get_current_context().params["db"]:
-        return True
-    from sqlrec.engines.duck import only_reads
-
-    return not only_reads(options["query"])
-
-
-@command('sql "select * from rec.popular_items where rank <= 10"', writes=_changes_anything, creates=True)
-@click.argument("query")
-def sql(rec: Recommender, query: str) -> Result:
-    """Run any SQL."""
-    return rec.sql(query)
-
-
-@command("info", prints="record")
-def info(rec: Recommender) -> Result:
-    """Show what is stored, and how fresh the model is."""
-    return rec.info()
-
-
-@command("export model.sql --engine postgres", prints=None)
-@click.argument("path", metavar="FILE.sql|DIR")
-@choice("--engine", ("duckdb", "postgres", "spark"), "The engine that will run it (this one).")
-@switch("--dbt", "Write a dbt package into that folder instead.")
-def export(rec: Recommender, **options: Any) -> None:
-    """Write the model as a SQL script, or a dbt package, that needs no Python."""
-    rec.export(**options)
-
-
-@command("forget 196", writes=True, prints="record")
-@click.argument("user")
-def forget(rec: Recommender, user: str) -> Result:
-    """Remove a user from every relation that sqlrec owns."""
-    return rec.forget(user)
-
-
-@command("drop --schema trial", writes=True, prints=None)
-@switch("--all", "Also drop the loaded ratings, events, items and users. A linked table always stays.")
-def drop(rec: Recommender, **options: Any) -> None:
-    """Remove the model, and keep the data."""
-    rec.drop(**options)
-
-
-@command("migrate", writes=True, creates=True, prints="record")
-def migrate(rec: Recommender) -> Result:
-    """Bring the schema up to this release's format."""
-    return rec.migrate()
-
-
-COMMANDS = [demo, load, load_events, load_items, load_users, link, link_events]
-UPKEEP = [sql, info, export, forget, drop, migrate]
+_bringing = partial(command, writes=True, creates=True, prints="record")
+COMMANDS = [
+    _bringing(
+        "demo",
+        "Load a generated sample, fit it, and show recommendations.",
+        switch("--events", "Generate a shop's orders in place of readers' ratings."),
+        call=_demo,
+        prints="table",
+    ),
+    _bringing(
+        "load ratings.csv --user customer --item sku --rating stars",
+        "Add ratings from files, folders or standard input (-).",
+        arguments("files", "FILE...", required=True),
+        switch("--replace", "Discard the stored ratings."),
+        *_COLUMNS,
+        choice("--duplicates", DUPLICATES, "What counts where the files rate a pair twice (last)."),
+        text("--missing", "VALUE", 'A rating that means "not rated". May be repeated.', multiple=True),
+        switch("--skip-incomplete", "Leave out rows with a blank user, item or rating."),
+        switch("--wide", "The file is a matrix: a row for each user, a column for each item."),
+        *_READING,
+    ),
+    _bringing(
+        "load-events orders.csv",
+        "Add orders, clicks or plays from files, folders or standard input (-).",
+        arguments("files", "FILE...", required=True),
+        switch("--replace", "Discard the stored events."),
+        *_EVENT_COLUMNS,
+        text("--missing", "VALUE", "A value that means a blank. May be repeated.", multiple=True),
+        switch("--skip-incomplete", "Leave out rows with a blank item."),
+        switch("--basket-per-line", "Each line is one basket, and each cell an item."),
+        *_READING,
+    ),
+    _bringing(
+        "load-items movies.csv",
+        "Add titles, and any other columns about items.",
+        argument("source", metavar="FILE"),
+        text("--item", "COLUMN", "The ids' column, by name or number."),
+        _TITLE,
+        *_DESCRIBING,
+    ),
+    _bringing(
+        "load-users customers.csv",
+        "Add what is known of users, such as their store or age band.",
+        argument("source", metavar="FILE"),
+        text("--user", "COLUMN", "The ids' column, by name or number."),
+        *_DESCRIBING,
+    ),
+    _bringing(
+        "link sales.reviews --user customer --item sku --rating stars",
+        "Use a table or view as the ratings, in place.",
+        argument("table"),
+        *_COLUMNS,
+        *_LINKING,
+    ),
+    _bringing(
+        "link-events sales.order_lines --items sales.products",
+        "Use a table or view as the events, in place.",
+        argument("table"),
+        *_EVENT_COLUMNS,
+        *_LINKING,
+    ),
+]

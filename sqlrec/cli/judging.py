@@ -5,9 +5,21 @@ from typing import Any
 
 import click
 
-from sqlrec.cli.options import METHOD, SPLIT, choice, command, ranking_option, same_database, together
+from sqlrec.cli.command import command, same_database
+from sqlrec.cli.options import (
+    METHOD,
+    argument,
+    arguments,
+    choice,
+    declared,
+    ranking_options,
+    single,
+    switch,
+    text,
+)
 from sqlrec.commands.judging import SHARED_BY_RANKERS
 from sqlrec.evaluation.comparison import MEASURES
+from sqlrec.evaluation.splitting import Splitting
 from sqlrec.messages import inform
 from sqlrec.models import OPTION_NAMES
 from sqlrec.recommender import DEFAULT_SCHEMA, Recommender
@@ -15,26 +27,14 @@ from sqlrec.result import Result
 
 # These have commas of their own.
 _WHOLE = ("kinds", "goal", "item_features", "where", "boost", "exclude")
-_DECIDING = (
-    "method",
-    "given",
-    "users",
-    "rmse",
-    "rmse_p",
-    "ndcg",
-    "ndcg_p",
-    "new_ndcg",
-    "repeat_ndcg",
-    "seconds",
+_DECIDING = "method given users rmse rmse_p ndcg ndcg_p new_ndcg repeat_ndcg seconds".split()
+_SPLIT = (
+    single("test", "FILE", "Test on these ratings, and leave their pairs out of training."),
+    text("--after", "TIME", "Test on what came from this time on (UTC)."),
+    switch("--last", "Test on each user's last occasion (the default for events)."),
+    text("--given", "N[,N...]", "Test on new users who reveal N ratings each."),
+    *(declared(name, option) for name, option in Splitting.options().items()),
 )
-
-
-@command("evaluate --method ebcr --k 40 --folds 5", prints="record")
-@SPLIT
-@METHOD
-def evaluate(rec: Recommender, **options: Any) -> Result:
-    """Measure a method on held-out ratings or events."""
-    return rec.evaluate(**options)
 
 
 def _deciding(whole: Result) -> Result:
@@ -42,48 +42,22 @@ def _deciding(whole: Result) -> Result:
     return Result(names, [[row[name] for name in names] for row in whole])
 
 
-@command('compare baseline "ebcr --k 40" blend', in_brief=_deciding)
-@click.argument("methods", metavar="[METHOD]...", nargs=-1)
-@SPLIT
-@together(*map(ranking_option, SHARED_BY_RANKERS))
-def compare(rec: Recommender, methods: tuple[str, ...], **options: Any) -> Result:
-    """Measure methods, each with its options, on the same splits.
-
-    With none named, they are baseline, ebcr, unified and blend, or for events the rankers. A p-value is
-    that of a paired Wilcoxon test over users, against the best method. CSV and JSON add MAE, each gap from
-    the best with its standard error, and coverage.
-    """
+def _compare(rec: Recommender, *methods: str, **options: Any) -> Result:
     result = rec.compare(*methods, **options)
     if "given" not in result.columns:
         best = (
-            f"{measure}: {row.method}"
+            f"{measure}: {row['method']}"
             for measure in MEASURES
-            for row in result
-            if measure in result.columns
-            and row[measure] is not None
-            and getattr(row, "users", "known") == "known"
-            and row[f"{measure}_gap"] is None
+            for row in result.to_dicts()
+            if row.get(measure) is not None and row[f"{measure}_gap"] is None and row.get("users") != "new"
         )
         click.get_current_context().call_on_close(lambda: inform(f"\nBest by {'; by '.join(best)}"))
     return result
 
 
-@command("tune --method ebcr --k 20,40,80 --adjust ebcr,significance")
-@choice("--metric", MEASURES, "What the winner is best at (rmse; ndcg where ratings carry no signal).")
-@SPLIT
-@METHOD
-def tune(rec: Recommender, **options: Any) -> Result:
-    """Search for the best options, and print the command that fits them.
-
-    Give any option of a method several values, with commas between. With none, a few usual ones are
-    tried. The first split's test ratings are kept from the search, and measure its winner.
-    """
-    lists = {
-        name: value.split(",")
-        for name, value in options.items()
-        if name in OPTION_NAMES and name not in _WHOLE
-    }
-    result = rec.tune(**options | lists)
+def _tune(rec: Recommender, **options: Any) -> Result:
+    searched = [name for name in options if name in OPTION_NAMES and name not in _WHOLE]
+    result = rec.tune(**options | {name: options[name].split(",") for name in searched})
     context = click.get_current_context()
     schema = context.params["schema"]
     place = same_database() + ("" if schema == DEFAULT_SCHEMA else f" --schema {shlex.quote(schema)}")
@@ -91,11 +65,42 @@ def tune(rec: Recommender, **options: Any) -> Result:
     return result
 
 
-@command("report report.html", prints=None)
-@click.argument("path", metavar="FILE.html")
-def report(rec: Recommender, path: str) -> None:
-    """Write one HTML page on the data, the fit and its quality."""
-    rec.report(path)
-
-
-COMMANDS = [evaluate, compare, tune, report]
+COMMANDS = [
+    command(
+        "evaluate --method ebcr --k 40 --folds 5",
+        "Measure a method on held-out ratings or events.",
+        *_SPLIT,
+        *METHOD,
+        prints="record",
+    ),
+    command(
+        'compare baseline "ebcr --k 40" blend',
+        "Measure methods, each with its options, on the same splits.\n\n"
+        "With none named, they are baseline, ebcr, unified and blend, or for events the rankers. A p-value "
+        "is that of a paired Wilcoxon test over users, against the best method. CSV and JSON add MAE, each "
+        "gap from the best with its standard error, and coverage.",
+        arguments("methods", "[METHOD]..."),
+        *_SPLIT,
+        *ranking_options(*SHARED_BY_RANKERS),
+        call=_compare,
+        in_brief=_deciding,
+    ),
+    command(
+        "tune --method ebcr --k 20,40,80 --adjust ebcr,significance",
+        "Search for the best options, and print the command that fits them.\n\n"
+        "Give any option of a method several values, with commas between. With none, a few usual ones are "
+        "tried. The first split's test ratings are kept from the search, and measure its winner.",
+        choice(
+            "--metric", MEASURES, "What the winner is best at (rmse; ndcg where ratings carry no signal)."
+        ),
+        *_SPLIT,
+        *METHOD,
+        call=_tune,
+    ),
+    command(
+        "report report.html",
+        "Write one HTML page on the data, the fit and its quality.",
+        argument("path", metavar="FILE.html"),
+        prints=None,
+    ),
+]

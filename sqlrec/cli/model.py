@@ -1,135 +1,82 @@
 """Commands that fit the model and ask it things."""
 
-from typing import Any
+from functools import partial
 
 import click
 
+from sqlrec.cli.command import command
 from sqlrec.cli.options import (
     ENCODING,
-    HOW_MANY,
-    INTO,
     METHOD,
-    Options,
+    argument,
+    arguments,
     choice,
-    command,
-    ranking_option,
+    ranking_options,
     single,
     switch,
+    text,
 )
 from sqlrec.commands.asking import GROUPS
-from sqlrec.recommender import Recommender
-from sqlrec.result import Result
 
-_WHERE = ranking_option("where")
-_EXCLUDE = click.option(
-    "--exclude", metavar="FILE|TABLE", multiple=True, help="Never list these (user, item) pairs."
+_USER, _ITEM = argument("user"), argument("item")
+_HOW_MANY = text("-n", "N", "How many (10).", type=int)
+_WHICH = (_HOW_MANY, *ranking_options("where"))
+_OFFERED = (
+    text("--exclude", "FILE|TABLE", "Never list these (user, item) pairs.", multiple=True),
+    *ranking_options("offer"),
+)
+_INTO = (
+    text("--into", "TABLE", "Write the rows to this table, inside the database."),
+    switch("--replace", "Let --into overwrite a table that exists."),
+    text("--to to_url", "URL", "Put that table in this other database, by its SQLAlchemy URL."),
 )
 
 
-def _has_destination(options: Options) -> bool:
-    return "into" in options and "to_url" not in options
+def _storable(example: str, help: str, *parameters: click.Parameter) -> click.Command:
+    return command(
+        example, help, *parameters, *_INTO, writes=lambda given: "into" in given and "to_url" not in given
+    )
 
 
-@command("fit --method ebcr --k 40", writes=True, prints="record")
-@METHOD
-def fit(rec: Recommender, **options: Any) -> Result:
-    """Fit a model and publish it."""
-    return rec.fit(**options)
-
-
-@command("refresh", writes=True, prints="record")
-def refresh(rec: Recommender) -> Result:
-    """Bring the users whose ratings or events changed up to date."""
-    return rec.refresh()
-
-
-@command("predict 196 242", writes=_has_destination)
-@click.argument("user", required=False)
-@click.argument("item", required=False)
-@single("pairs", "FILE|TABLE", "Predict each of these pairs, in order.")
-@click.option("--user", "user_column", metavar="COLUMN", help="The users' column in --pairs.")
-@click.option("--item", "item_column", metavar="COLUMN", help="The items' column in --pairs.")
-@ENCODING
-@INTO
-def predict(rec: Recommender, **options: Any) -> Result:
-    """Predict ratings."""
-    return rec.predict(**options)
-
-
-@command("recommend 196 -n 5 --where \"title like '%(1994)'\"", writes=_has_destination)
-@click.argument("user_ids", metavar="[USER]...", nargs=-1)
-@switch("--all", "Recommend to every user.")
-@single("users", "FILE|TABLE", "Recommend to each of these users.")
-@click.option(
-    "--basket", metavar="ITEM", multiple=True, help="Recommend for these items, oldest first. Repeat it."
-)
-@HOW_MANY
-@_WHERE
-@ranking_option("at_most")
-@ranking_option("per")
-@ranking_option("boost")
-@_EXCLUDE
-@ranking_option("offer")
-@switch("--include-rated", "Also offer the items that the user has rated, as --offer any does.")
-@choice("--group", GROUPS, "Make one list for all the users together.")
-@INTO
-def recommend(rec: Recommender, user_ids: tuple[str, ...], **options: Any) -> Result:
-    """List the best items for users, or for a basket, with reasons."""
-    return rec.recommend(user_ids, **options)
-
-
-@command("audience 22423 -n 500", writes=_has_destination)
-@click.argument("item")
-@HOW_MANY
-@_EXCLUDE
-@ranking_option("offer")
-@INTO
-def audience(rec: Recommender, **options: Any) -> Result:
-    """List the users most likely to want an item."""
-    return rec.audience(**options)
-
-
-@command("together 22423")
-@click.argument("item")
-@HOW_MANY
-@_WHERE
-def together(rec: Recommender, **options: Any) -> Result:
-    """List what shares a basket with an item."""
-    return rec.together(**options)
-
-
-@command("trending -n 20")
-@HOW_MANY
-@_WHERE
-def trending(rec: Recommender, **options: Any) -> Result:
-    """List the items with most events just now."""
-    return rec.trending(**options)
-
-
-@command("explain 903 106")
-@click.argument("user")
-@click.argument("item")
-@switch("--ranking", "Explain the item's place in the list instead.")
-def explain(rec: Recommender, **options: Any) -> Result:
-    """Show the parts of a prediction, largest first."""
-    return rec.explain(**options)
-
-
-@command("similar 50")
-@click.argument("item")
-@HOW_MANY
-@_WHERE
-def similar(rec: Recommender, **options: Any) -> Result:
-    """List an item's nearest items."""
-    return rec.similar(**options)
-
-
-@command("neighbours 196")
-@click.argument("user")
-@HOW_MANY
-def neighbours(rec: Recommender, **options: Any) -> Result:
-    """List a user's nearest users."""
-    return rec.neighbours(**options)
-
-
-COMMANDS = [fit, refresh, predict, recommend, audience, together, trending, explain, similar, neighbours]
+_changing = partial(command, writes=True, prints="record")
+COMMANDS = [
+    _changing("fit --method ebcr --k 40", "Fit a model and publish it.", *METHOD),
+    _changing("refresh", "Bring the users whose ratings or events changed up to date."),
+    _storable(
+        "predict 196 242",
+        "Predict ratings.",
+        argument("user", required=False),
+        argument("item", required=False),
+        single("pairs", "FILE|TABLE", "Predict each of these pairs, in order."),
+        text("--user user_column", "COLUMN", "The users' column in --pairs."),
+        text("--item item_column", "COLUMN", "The items' column in --pairs."),
+        ENCODING,
+    ),
+    _storable(
+        "recommend 196 -n 5 --where \"title like '%(1994)'\"",
+        "List the best items for users, or for a basket, with reasons.",
+        arguments("user_ids", "[USER]..."),
+        switch("--all", "Recommend to every user."),
+        single("users", "FILE|TABLE", "Recommend to each of these users."),
+        text("--basket", "ITEM", "Recommend for these items, oldest first. Repeat it.", multiple=True),
+        *_WHICH,
+        *ranking_options("at_most", "per", "boost"),
+        *_OFFERED,
+        switch("--include-rated", "Also offer the items that the user has rated, as --offer any does."),
+        choice("--group", GROUPS, "Make one list for all the users together."),
+    ),
+    _storable(
+        "audience 22423 -n 500", "List the users most likely to want an item.", _ITEM, _HOW_MANY, *_OFFERED
+    ),
+    command("together 22423", "List what shares a basket with an item.", _ITEM, *_WHICH),
+    command("trending -n 20", "List the items with most events just now.", *_WHICH),
+    command(
+        "explain 903 106",
+        "Show the parts of a prediction, largest first.",
+        _USER,
+        _ITEM,
+        switch("--ranking", "Explain the item's place in the list instead."),
+    ),
+    command("similar 50", "List an item's nearest items.", _ITEM, *_WHICH),
+    command("neighbours 196", "List a user's nearest users.", _USER, _HOW_MANY),
+]

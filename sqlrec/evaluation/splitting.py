@@ -22,7 +22,7 @@ class Splitting(Settings):
     n: int = option(10, int, "How long the measured lists are; 0 measures none.", at_least=0)
     ranked_users: int | None = option(None, int, "Measure the lists of at most this many users.", at_least=1)
     windows: int | None = option(None, int, "Cut this many times, a --horizon apart.", at_least=1)
-    last: Any = None
+    last: bool = False
     test: Any = None
     given: Any = None
     after: Any = None
