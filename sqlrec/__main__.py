@@ -3,9 +3,8 @@ import sys
 
 
 def run() -> None:
-    gc.set_threshold(
-        1_000_000
-    )  # A long answer is many small rows, which the collector would walk again and again.
+    # A long answer is many small rows, which the collector would walk again and again.
+    gc.set_threshold(1_000_000)
     try:
         from sqlrec.cli import main
 

@@ -7,7 +7,10 @@ from typing import Any, Self, get_args
 
 from sqlrec.settings import Scale
 
+SIDES = ("user", "item")
 REPEATS_WORTH_OFFERING = 1 / 20
+# Writes, for a dialect, a query for the pairs in a table that --exclude names.
+Pairs = Callable[[Any], str]
 
 
 @dataclass(frozen=True)
@@ -92,5 +95,4 @@ class SchemaFacts:
     text_columns: Sequence[str] = ()
     # The type of the ids in `items`, where it is not that of the log's.
     other_id_type: str | None = None
-    # Each writes, for a dialect, a query for the pairs in a table that --exclude names.
-    exclusions: Sequence[Callable[[Any], str]] = ()
+    exclusions: Sequence[Pairs] = ()

@@ -3,7 +3,7 @@
 import math
 import numbers
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, is_dataclass
 from datetime import timedelta
 from typing import Any, Self
 
@@ -99,7 +99,9 @@ class Settings:
 
     @classmethod
     def options(cls) -> dict[str, Option]:
-        return {each.name: each.metadata["option"] for each in fields(cls) if each.metadata}
+        """A subclass that only gives a field another default keeps its option."""
+        declared = (each for kind in reversed(cls.__mro__) if is_dataclass(kind) for each in fields(kind))
+        return {each.name: each.metadata["option"] for each in declared if each.metadata}
 
     @classmethod
     def taken_from(cls, options: Mapping[str, Any]) -> Self:

@@ -55,7 +55,7 @@ class RemoteDestination:
         from sqlrec.remote import secrets
         from sqlrec.remote.writing import RemoteTable
 
-        source, parts, whole = read_origin(engine), spellings_of(name)[0], secrets.parsed(url, "--to")
+        origin, parts, whole = read_origin(engine), spellings_of(name)[0], secrets.parsed(url, "--to")
         self._engine, self._name, self._table = engine, name, RemoteTable(secrets.with_secrets(whole), parts)
         if place := self._table.place:
             if place.name.startswith("sqlrec_") or is_protected(engine, place, asks_elsewhere=True):
@@ -63,9 +63,9 @@ class RemoteDestination:
             if not replace:
                 raise name_in_use(name)
         self._id_types = {side: _kind(kind, "text id") for side, kind in id_types(engine).items()}
-        products = {secrets.product(secrets.parsed(each, "--from")) for each in source.urls.values()}
+        products = {secrets.product(secrets.parsed(each, "--from")) for each in origin.urls.values()}
         if secrets.product(whole) in products:
-            self._id_types |= source.remote_id_types
+            self._id_types |= origin.remote_id_types
 
     def write(self, select: str) -> Result:
         engine = self._engine

@@ -29,8 +29,7 @@ def under_rules(model: Model, more: Ranking, exclude: Any = None, asked: str | N
     method = rules.with_real_names(engine, method, schema.item_columns) if more.per else method
     pairs = [rules.pairs_in([table], "user_id", "item_id") for table in requests.excluded(engine, exclude)]
     exclusions.note_unmatched(engine, pairs, asked)
-    schema = replace(schema, exclusions=[*schema.exclusions, *pairs])
-    model = replace(model, fit=replace(model.fit, method=method, schema=schema))
+    model = replace(model, fit=replace(model.fit, method=method).excluding([*schema.exclusions, *pairs]))
     rules.check_rules(model)
     return model
 
@@ -88,7 +87,7 @@ def for_basket(model: Model, items: Sequence[Any], n: int) -> str:
         requests.item_key(model, item)
     if fit.ranker.basket_note:
         note(fit.ranker.basket_note)
-    user = f"cast('basket' as {engine.dialect.type('string')})"
+    user = engine.dialect.as_text("'basket'")
     if types.is_number(kind) or kind == "uuid":
         user = f"cast('{'0' * 32}' as {kind})"
     goal = next(iter(model.method.ranking.goal_kinds()), None)  # What is in the basket counts as had.
@@ -97,7 +96,7 @@ def for_basket(model: Model, items: Sequence[Any], n: int) -> str:
     ratings = Subquery(f"select * from {scope.read('basket_ratings')} where {not model.method.reads_events}")
     stranger = model.narrowed("false", "user_keys")
     stranger = stranger.with_data(events=Subquery(scope.select("basket_events")), ratings=ratings)
-    stranger = replace(stranger, fit=replace(fit, schema=replace(fit.schema, exclusions=())))
+    stranger = replace(stranger, fit=fit.excluding(()))
     lists = stranger.answering().run(stranger.fit.listing(n)).scope.read("top_recommendations")
     columns = "'basket' as user_id, rank, item_id, title, score, prediction, basis, reason, via_item_id"
     return f"select {columns} from {lists} order by rank"

@@ -38,16 +38,16 @@ def name_in_use(name: str) -> StateError:
 
 def is_protected(engine: Engine, place: Place, *, asks_elsewhere: bool) -> bool:
     """`asks_elsewhere` says that the table may be in a database which `--from` names."""
-    source, here = read_origin(engine), LocalCatalog(engine)
+    origin, here = read_origin(engine), LocalCatalog(engine)
     if place.name in DATA | MODEL and place == here.place_of([engine.schema, place.name]):
         return True
-    for name, parts in source.tables.items():
-        if name in source.urls and not asks_elsewhere:
+    for name, parts in origin.tables.items():
+        if name in origin.urls and not asks_elsewhere:
             continue
         places = (
-            _places_elsewhere(source.urls[name], parts) if name in source.urls else here.places_under(parts)
+            _places_elsewhere(origin.urls[name], parts) if name in origin.urls else here.places_under(parts)
         )
-        if place in places or (not places and _resembles(place, source, name)):
+        if place in places or (not places and _resembles(place, origin, name)):
             return True
     return False
 
@@ -61,7 +61,7 @@ def _places_elsewhere(url: str, parts: Sequence[str]) -> set[Place]:
     return set()
 
 
-def _resembles(place: Place, source: Origin, name: str) -> bool:
+def _resembles(place: Place, origin: Origin, name: str) -> bool:
     """Where the source cannot be asked, any table with its name and its linked columns may be it."""
-    linked = {column.lower() for column in source.columns[name].values()}
-    return place.name == source.tables[name][-1].lower() and linked <= place.columns
+    linked = {column.lower() for column in origin.columns[name].values()}
+    return place.name == origin.tables[name][-1].lower() and linked <= place.columns

@@ -21,9 +21,7 @@ def together(model: Model, item: Any, n: int) -> str:
 
 def trending(model: Model, n: int) -> str:
     scope = model.scope()
-    if not model.engine.fetch(
-        f"select 1 from {scope.read('interactions')} where occurred_at is not null limit 1"
-    ):
+    if not model.engine.has_rows(scope.read("interactions"), "occurred_at is not null"):
         note("Nothing has a time, so these are the items with most events of all time.")
     return _first(n, "trending_items", scope)
 
@@ -45,12 +43,10 @@ def _first(n: int, relation: str, scope: Scope) -> str:
 
 
 def _nearest(model: Model, scope: Scope, side: str, subject: Any) -> Scope:
-    named, keys = (
-        among(model.engine, side, [subject]),
-        scope.read("user_keys" if side == "user" else "catalogue"),
-    )
+    named = among(model.engine, side, [subject])
+    keys = scope.read("user_keys" if side == "user" else "catalogue")
     theirs = f"{side}_key in (select {side}_key from {keys} where {named})"
-    if not model.engine.fetch(f"select 1 from {scope.read('fitted_ratings')} where {theirs} limit 1"):
+    if not model.engine.has_rows(scope.read("fitted_ratings"), theirs):
         if side == "user" or not model.fit.ranker.of_events:
             raise requests.unknown_id(model, side, subject)
         requests.item_key(model, subject)

@@ -10,13 +10,13 @@ from sqlrec.models import DEFAULT_METHOD, Method, changed, method_named, method_
 from sqlrec.models.fit import Fit
 from sqlrec.models.model import Model
 from sqlrec.models.rankers import Next
+from sqlrec.models.ranking import STORED_PLACES
 from sqlrec.schema import fits, readings, rules
-from sqlrec.schema.data import count_rows
+from sqlrec.schema.data import logs_in_use
 from sqlrec.settings import Option
 
 Column = str | int | None
 COUNT = Option(int, at_least=1)
-_STORED_PLACES = 10
 
 
 class Commands:
@@ -26,21 +26,21 @@ class Commands:
 
     def _method(self, name: str | None, options: Mapping[str, Any]) -> Method:
         """With no name, the stored settings are the start. Events bring `next`, and stored lists."""
-        engine, rows = self._engine, count_rows(self._engine, "limit 1")
-        stored = fits.find_model(engine) if name is None else None
-        if stored and (rows["ratings"] or not (stored.method.predicts and rows["events"])):
+        logs = logs_in_use(self._engine)
+        stored = fits.find_model(self._engine) if name is None else None
+        if stored and ("ratings" in logs or not (stored.method.predicts and "events" in logs)):
             method = changed(stored.method, options)
-        elif name is None and rows["events"] and not rows["ratings"]:
+        elif name is None and "events" in logs and "ratings" not in logs:
             method = changed(method_named(Next.name, {}), options)
         else:
             method = method_written(DEFAULT_METHOD if name is None else name, options)
-        if rows["events"] and method.ranking.ranker == "auto":
+        if "events" in logs and method.ranking.ranker == "auto":
             method = changed(method, {"ranker": Next.name})
         is_chosen = (
             "store_top" in options or "store-top" in (name or "") or (stored and stored.method.reads_events)
         )
-        if rows["events"] and method.reads_events and not (is_chosen or method.ranking.store_top):
-            method = changed(method, {"store_top": _STORED_PLACES})
+        if "events" in logs and method.reads_events and not (is_chosen or method.ranking.store_top):
+            method = changed(method, {"store_top": STORED_PLACES})
         return method
 
     def _unfitted(self, engine: Engine, method: Method) -> Model:

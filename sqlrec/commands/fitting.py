@@ -81,31 +81,31 @@ class Fitting(Commands):
         """Remove a user from every relation that sqlrec owns."""
         engine = self._engine
         with self._session.writing():
-            model, source = fits.find_model(engine), read_origin(engine)
+            model, origin = fits.find_model(engine), read_origin(engine)
             named = _stored_user(engine, model, user)
             before = _counts_of_users_rows(engine)
             record = engine.scratch(fits.scope_of_data(engine).select("forgetting", requests=named))
             patches = forgetting(model, named) if model else []
             # The key goes last: without transactions, a second try needs it.
             patches.sort(key=lambda patch: patch.table == "user_keys")
-            theirs = source.of_users()
+            theirs = origin.of_users()
             data = [Patch(name, None, (named, "user_id")) for name in theirs]
             lists = _lists_without(model, named, [*data, *patches]) if model else []
             with engine.transaction():
-                as_text = f"(select cast(user_id as {engine.dialect.type('string')}) as user_id from {named})"
+                as_text = f"(select {engine.dialect.as_text('user_id')} as user_id from {named})"
                 if engine.count(engine.qualified(SUPERSEDED)):
                     engine.replace_rows(engine.qualified(SUPERSEDED), None, (as_text, "user_id"))
-                for table in filter(None, map(source.holder, filter(before.get, theirs))):
+                for table in filter(None, map(origin.holder, filter(before.get, theirs))):
                     engine.replace_rows(engine.qualified(table), None, (named, "user_id"))
                 if model:
                     _apply(model, [*lists, *patches])
                 engine.append_rows(engine.qualified(FORGOTTEN), f"select * from {record}")
-                for name in filter(source.is_view, theirs):
-                    renew_view(engine, source, name)
+                for name in filter(origin.is_view, theirs):
+                    renew_view(engine, origin, name)
             after = _counts_of_users_rows(engine)
-        for name in filter(source.links, theirs):
+        for name in filter(origin.links, theirs):
             rows = "details" if name == "users" else name
-            note(f"Their {rows} remain in {source.label(name)}. sqlrec only leaves them out.")
+            note(f"Their {rows} remain in {origin.label(name)}. sqlrec only leaves them out.")
         note(
             "What they did until now stays out of later loads and fits. Until the next fit, it still "
             "counts in fitted averages and item similarities. Tables made with --into, exported packages, "

@@ -19,7 +19,7 @@ from sqlrec.messages import inform, note
 from sqlrec.models import Method, changed, method_written
 from sqlrec.models.rankers import RANKERS
 from sqlrec.result import Result, from_dicts
-from sqlrec.schema.data import count_rows
+from sqlrec.schema.data import count_rows, logs_in_use
 from sqlrec.settings import Option
 
 # `compare` gives these to every method, since they also say what is to be foreseen.
@@ -58,7 +58,7 @@ class Judging(Commands):
         ]
         with self._trying() as engine:
             if not named:
-                by_events = count_rows(engine, "limit 1")["events"] and not splitting.of_ratings()
+                by_events = "events" in logs_in_use(engine) and not splitting.of_ratings()
                 usual = comparison.USUAL_RANKERS if by_events else comparison.USUAL_METHODS
                 left_out = only_repeats if shared.get("offer") == "new" else []
                 named = [method_written(text, shared) for text in usual if text not in left_out]
@@ -116,6 +116,6 @@ class Judging(Commands):
             raise SettingsError(
                 f"{alone[0]} is tested by time, so it cannot take {ways[0]}. Use --last or --after."
             )
-        on_events = any(each.ranker.of_events for each in methods) and count_rows(engine, "limit 1")["events"]
+        on_events = any(each.ranker.of_events for each in methods) and "events" in logs_in_use(engine)
         by_time = alone or splitting.last or splitting.windows or (on_events and not splitting.of_ratings())
         return splitter_for(engine, fits, splitting, bool(by_time))

@@ -91,6 +91,6 @@ class Linking(Commands):
             if not replace:
                 linking.require_nothing_loaded(engine, link)
             linking.make_link(engine, link)
-        linking.index_snapshot(engine, link.source)
+        linking.index_snapshot(engine, link.origin)
         summary.note_unlisted_items(engine)
         summary.note_unlisted_users(engine)

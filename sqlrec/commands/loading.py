@@ -122,9 +122,9 @@ class Loading(Commands):
             basket_per_line=basket_per_line,
         )
         with self._loading(encoding, separator, sheet) as reader:
-            loading.require_loadable(engine, source := read_origin(engine), "events")
+            loading.require_loadable(engine, origin := read_origin(engine), "events")
             id_type = form.id_type or loading.stored_id_type(engine)
-            had_commas = source.has_decimal_commas and not replace
+            had_commas = origin.has_decimal_commas and not replace
             with _nothing_loaded():
                 form = changed(
                     form, id_type=id_type, stored_ids=id_forms(engine), had_decimal_commas=had_commas
@@ -236,14 +236,14 @@ def _past(engine: Engine, name: str, discard: bool) -> "Past":
     """A table that is replaced has no say. The ids in the logs still have one for items and users."""
     from sqlrec.ingest.staging import Past
 
-    source = read_origin(engine)
-    tables = [name] * (not discard) + source.logs() * (name in DESCRIBED)
-    return Past({} if discard else source.contests.get(name, {}), partial(known_share, engine, tables))
+    origin = read_origin(engine)
+    tables = [name] * (not discard) + origin.logs() * (name in DESCRIBED)
+    return Past({} if discard else origin.contests.get(name, {}), partial(known_share, engine, tables))
 
 
 def _remember(engine: Engine, name: str, contests: Contests, **more: Any) -> None:
-    source = read_origin(engine)
-    write_origin(engine, changed(source, contests=source.contests | {name: contests}, **more))
+    origin = read_origin(engine)
+    write_origin(engine, changed(origin, contests=origin.contests | {name: contests}, **more))
 
 
 def _load_described(
@@ -283,9 +283,9 @@ def _load_ratings(
     """Without `discard`, the stored scale and id type hold for the new ratings too."""
     from sqlrec.ingest.ratings import read_ratings
 
-    source = read_origin(engine)
-    loading.require_loadable(engine, source, "ratings")
-    scale = form.scale or (None if discard else source.scale)
+    origin = read_origin(engine)
+    loading.require_loadable(engine, origin, "ratings")
+    scale = form.scale or (None if discard else origin.scale)
     id_type = form.id_type or loading.stored_id_type(engine)
     with _nothing_loaded():
         read = read_ratings(

@@ -92,10 +92,10 @@ def load_sample(engine: Engine, events: bool = False) -> None:
             return
         drop(engine, everything=True)
         migrate(engine)
-    source = read_origin(engine)
-    if events and "events" in source.foreign:
+    origin = read_origin(engine)
+    if events and "events" in origin.foreign:
         raise name_taken(engine, "events")
-    if source.tables or any(engine.count(engine.qualified(name)) for name in source.data()):
+    if origin.tables or any(engine.count(engine.qualified(name)) for name in origin.data()):
         raise StateError(
             f"The schema {engine.schema} holds your own data, which the demo leaves alone. "
             "Give it another, such as: sqlrec demo --schema demo"

@@ -189,8 +189,19 @@ class Engine(Writer):
     def batches(self, table: str, size: int) -> Iterator[Result]:
         """A scratch table's rows, so many at a time. There is at least one batch."""
 
+    def value(self, sql: str) -> Any:
+        """Of a query for one row and one column."""
+        return self.fetch(sql)[0][0]
+
+    def record(self, sql: str) -> dict[str, Any]:
+        """Of a query for one row."""
+        return self.fetch(sql).to_dicts()[0]
+
+    def has_rows(self, relation: str, condition: str = "true") -> bool:
+        return bool(self.fetch(f"select 1 from {relation} where {condition} limit 1"))
+
     def count(self, relation: str) -> int:
-        return int(self.fetch(f"select count(*) from {relation}")[0][0])
+        return int(self.value(f"select count(*) from {relation}"))
 
     def count_distinct(self, table: object, column: str) -> int:
         return self.count(f"(select distinct {column} from {table}) as counted")
@@ -222,9 +233,7 @@ class Engine(Writer):
         return whole
 
     def with_schema(self, parts: list[str]) -> list[str]:
-        return (
-            [self.fetch("select current_schema()")[0][0] or self.schema, *parts] if len(parts) == 1 else parts
-        )
+        return [self.value("select current_schema()") or self.schema, *parts] if len(parts) == 1 else parts
 
     def database_and_schema(self, whole: list[str]) -> tuple[str, str]:
         """Of a table that `find_table` gave. The first is empty where other clients may name it otherwise."""

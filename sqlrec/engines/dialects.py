@@ -55,6 +55,9 @@ class Dialect:
             return self.rows(columns, [[None] * len(columns)]) + " where false"
         return f"select {typed}\nfrom (values\n    {listed}\n) as written ({', '.join(columns)})"
 
+    def as_text(self, value: str) -> str:
+        return f"cast({value} as {self.type('string')})"
+
     def deferred_call(self, name: str, arguments: Sequence[str]) -> str | None:
         """What stands for a macro whose spelling is not known until the SQL runs, as under dbt."""
         return None

@@ -117,7 +117,7 @@ class DuckEngine(Engine):
         super().__init__(schema)
         self._connection = connection
         self._owned = owned
-        self.catalog: str = self.fetch("select current_database()")[0][0]
+        self.catalog: str = self.value("select current_database()")
         self._path = self._databases().get(self.catalog)
         self.array_bits = _ARRAY_BITS if owned else 0  # A caller's connection keeps its own settings.
         self.turn = _turns.setdefault(connection, self.turn)
@@ -266,7 +266,7 @@ class DuckEngine(Engine):
 
     def view_text(self, name: str) -> str:
         named = f"lower(view_name) = {self.dialect.literal(name)}"
-        return str(self.fetch(f"select sql from duckdb_views() where {self._in_schema()} and {named}")[0][0])
+        return str(self.value(f"select sql from duckdb_views() where {self._in_schema()} and {named}"))
 
     def upload(self, rows: duckdb.DuckDBPyRelation) -> str:
         with tempfile.TemporaryDirectory(prefix="sqlrec-") as folder, explained():
@@ -292,7 +292,7 @@ class DuckEngine(Engine):
 
     def require_writable(self) -> None:
         """A BEGIN inside the caller's transaction would abort it, and lose their work."""
-        if len({self.fetch("select txid_current()")[0][0] for _ in range(2)}) == 1:
+        if len({self.value("select txid_current()") for _ in range(2)}) == 1:
             raise StateError("This connection has an open transaction. Commit it first.")
 
     def block_rows(self, ratings: int) -> int:
@@ -305,7 +305,7 @@ class DuckEngine(Engine):
         return max(min(int(threads), _MOST_BLOCKS_AT_ONCE) - rows // (2 * _ROW_GROUP), 1)
 
     def _memory_limit(self) -> int:
-        shown = self.fetch("select current_setting('memory_limit')")[0][0]
+        shown = self.value("select current_setting('memory_limit')")
         return 2**60 if shown == "Unlimited" else duck_settings.in_bytes(shown)
 
     @contextmanager
@@ -315,7 +315,7 @@ class DuckEngine(Engine):
             yield
             return
         self._allowed = self._memory_limit()
-        threads = self.fetch("select current_setting('threads')")[0][0]
+        threads = self.value("select current_setting('threads')")
         self._frugal_limit = min(self._allowed, threads * _BYTES_PER_THREAD + ratings * _BYTES_PER_RATING)
         limit = f"{self._frugal_limit} bytes"
         try:

@@ -68,7 +68,7 @@ class SparkEngine(Engine):
         if read_only:
             opening = _READS.match(sql)
             # WITH and FROM may lead to an INSERT.
-            if not opening or (opening[2] and _WRITING_PLAN.search(self.fetch(f"explain {sql}")[0][0])):
+            if not opening or (opening[2] and _WRITING_PLAN.search(self.value(f"explain {sql}"))):
                 raise read_only_refusal()
         return self.fetch(sql)
 
@@ -146,7 +146,7 @@ class SparkEngine(Engine):
         return next((row[1] for row in described if row[0] == "View Text"), None)
 
     def view_text(self, name: str) -> str:
-        return str(self.fetch(f"show create table {self.qualified(name)}")[0][0])
+        return str(self.value(f"show create table {self.qualified(name)}"))
 
     def comment(self, kind: str, relation: str, comment: str, columns: Mapping[str, str]) -> None:
         self.execute(f"comment on table {relation} is {self.dialect.literal(comment)}")

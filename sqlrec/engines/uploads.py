@@ -1,31 +1,23 @@
 """Small tables that start in the driver: ids asked for, fitted numbers, descriptions."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sqlrec.engines import Engine
 
 if TYPE_CHECKING:
-    from duckdb import DuckDBPyRelation
     from numpy.typing import NDArray
 
 
-@contextmanager
-def local_rows(columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> Iterator["DuckDBPyRelation"]:
-    """The rows, as bound values, in the driver's own DuckDB. `columns` maps names to types."""
+def upload_rows(engine: Engine, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> str:
+    """The rows travel as bound values, through the driver's own DuckDB. `columns` maps names to types."""
     import duckdb
 
     listed = ", ".join(f"unnest(cast(? as {kind}[])) as {name}" for name, kind in columns.items())
     by_column = [list(column) for column in zip(*rows, strict=True)] or [[] for _ in columns]
     with duckdb.connect() as local:
         local.execute(f"create table staged as select {listed}", by_column)
-        yield local.table("staged")
-
-
-def upload_rows(engine: Engine, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> str:
-    with local_rows(columns, rows) as staged:
-        return engine.upload(staged)
+        return engine.upload(local.table("staged"))
 
 
 def upload_arrays(engine: Engine, arrays: Mapping[str, "NDArray[Any]"]) -> str:

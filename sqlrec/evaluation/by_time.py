@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 from sqlrec.compiler import Scope, Subquery
 from sqlrec.errors import SettingsError
-from sqlrec.evaluation.splitter import Exam, Grid, Split, Splits, Splitter
+from sqlrec.evaluation.splitter import Exam, Split, Splits, Splitter
 from sqlrec.evaluation.splitting import Splitting
 from sqlrec.execution.blocks import LAST_KEY
 from sqlrec.execution.build import Build
@@ -15,6 +15,7 @@ from sqlrec.models import Method
 from sqlrec.models.fit import Fit
 from sqlrec.models.model import Model, Sources
 from sqlrec.models.predictors import NoPredictor
+from sqlrec.models.predictors.base import Grid
 from sqlrec.models.rankers import RANKERS
 from sqlrec.models.ranking import Ranking
 
@@ -83,9 +84,7 @@ class TimeSplitter(Splitter):
         shared = Ranking(
             ranker=self.plain_lists[0], kinds=first.method.ranking.kinds, goal=first.method.ranking.goal
         )
-        unruled = replace(
-            first, method=Method(NoPredictor(), shared), schema=replace(first.schema, exclusions=())
-        )
+        unruled = replace(first, method=Method(NoPredictor(), shared)).excluding(())
         plain = self.fitted(unruled, split.training)
         offers = [each.ranking.offer or (plain.fit.offer if each.reads_events else "new") for each in methods]
         with_repeats = "any" in offers or all(each.ranker.offers_only_repeats for each in methods)

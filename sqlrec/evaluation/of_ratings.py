@@ -9,7 +9,7 @@ from typing import ClassVar, Self
 from sqlrec.compiler import Scope, Subquery
 from sqlrec.engines import Engine
 from sqlrec.errors import InputError, SettingsError, StateError
-from sqlrec.evaluation.splitter import Exam, Grid, Split, Splits, Splitter
+from sqlrec.evaluation.splitter import Exam, Split, Splits, Splitter
 from sqlrec.evaluation.splitting import DEFAULT_FOLDS, Splitting
 from sqlrec.execution.blocks import LAST_KEY
 from sqlrec.execution.build import Build
@@ -19,6 +19,7 @@ from sqlrec.models import phases, profiles
 from sqlrec.models.fit import Fit
 from sqlrec.models.model import Model, Sources
 from sqlrec.models.patches import patched, refreshing
+from sqlrec.models.predictors.base import Grid
 from sqlrec.result import Result
 from sqlrec.schema.origin import SUPERSEDED
 from sqlrec.spellings import BIGINT_ID

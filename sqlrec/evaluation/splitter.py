@@ -11,8 +11,7 @@ from sqlrec.execution.build import Build
 from sqlrec.models import phases
 from sqlrec.models.fit import Fit
 from sqlrec.models.model import Model, Sources
-
-Grid = Mapping[str, Sequence[Any]]
+from sqlrec.models.predictors.base import Grid
 
 
 @dataclass(frozen=True)

@@ -46,9 +46,7 @@ class Outcome:
 
     def figures_of(self, name: str) -> dict[str, Any]:
         engine = self.splitter.engine
-        return engine.fetch(
-            Scope(engine.dialect).select("figures", own_metrics=self.metrics(name))
-        ).to_dicts()[0]
+        return engine.record(Scope(engine.dialect).select("figures", own_metrics=self.metrics(name)))
 
     def figures(self) -> dict[str, Any]:
         found = self.figures_of(OWN)

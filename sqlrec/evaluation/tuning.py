@@ -7,10 +7,11 @@ from typing import Any
 
 from sqlrec.errors import SettingsError
 from sqlrec.evaluation.comparison import loss
-from sqlrec.evaluation.splitter import Grid, Splits, Splitter
+from sqlrec.evaluation.splitter import Splits, Splitter
 from sqlrec.evaluation.trials import run_trials
 from sqlrec.messages import counted, inform, note
 from sqlrec.models import FIT_COMMAND, Method, changed
+from sqlrec.models.predictors.base import Grid
 
 
 def tuned(

@@ -129,12 +129,12 @@ class Walk(ABC, Generic[R]):
             self.release(each)
 
     def _targets(self, step: steps.Targets) -> None:
-        text = self.base.dialect.type("string")
+        user = self.base.dialect.as_text("user_id")
         self.base = self.base.unbind(*self.by_target).with_values(in_batch=True)
         if step.users:
-            named = f"select cast(user_id as {text}) from {self.scope.read(step.users)}"
+            named = f"select {user} from {self.scope.read(step.users)}"
             for name in filter(self.base.bound.get, _OF_USERS):
-                self.base = self.base.narrowed(name, f"cast(user_id as {text}) in ({named})")
+                self.base = self.base.narrowed(name, f"{user} in ({named})")
         self.by_target = frozenset(["targets"])
         self._hold(steps.Held(step.history, by_target=False))
         self.bind("targets", self.compute("targets", self.scope.select("numbered_targets")))

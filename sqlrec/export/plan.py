@@ -79,7 +79,7 @@ class _Planner(Walk[Fit]):
 
     def table(self, step: Table, scope: Scope) -> Source:
         """A dbt model cannot be added to, so a table that steps add to is a union until the end."""
-        variant = "".join(f"_{step.given[name]}" for name in ("side", "source") if name in step.given)
+        variant = "".join(f"_{step.given[name]}" for name in ("side", "links_from") if name in step.given)
         keys = self.fit.facts.catalogue_items
         blocks = self._blocks(step.blocks.table, keys, step.blocks.rows_per_key) if step.blocks else None
         part = self._state(step.relation, partial(step.query, scope), blocks, variant)

@@ -138,9 +138,9 @@ def script_for(model: fits.StoredModel, dialect: Dialect) -> str:
 
 
 def _prepare_data(model: fits.StoredModel, script: _Script) -> None:
-    source, dialect = read_origin(model.engine), script.dialect
-    if not source.files and dialect == model.engine.dialect:
-        for name, select in snapshot_selects(model.engine, source).items():
+    origin, dialect = read_origin(model.engine), script.dialect
+    if not origin.files and dialect == model.engine.dialect:
+        for name, select in snapshot_selects(model.engine, origin).items():
             script.fill(script.qualified(name), select)
     if model.method.reads_events:
         events = script.qualified("events")
@@ -149,7 +149,7 @@ def _prepare_data(model: fits.StoredModel, script: _Script) -> None:
             f"create table if not exists {script.qualified('ratings')}{dialect.table_format} as "
             f"{unrated} where false"
         )
-    columns = {"items": f"item_id, cast(null as {dialect.type('string')}) as title", "users": "user_id"}
+    columns = {"items": f"item_id, {dialect.as_text('null')} as title", "users": "user_id"}
     for name in filter(model.data.get, columns):
         script.execute(
             f"create table if not exists {script.qualified(name)}{dialect.table_format} as\n"

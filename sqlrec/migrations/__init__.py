@@ -23,7 +23,7 @@ def migration_files() -> dict[int, str]:
 def stored_version(engine: Engine) -> int:
     if LEDGER not in engine.relations():
         return 0
-    version = engine.fetch(f"select coalesce(max(version), 0) from {engine.qualified(LEDGER)}")[0][0]
+    version = engine.value(f"select coalesce(max(version), 0) from {engine.qualified(LEDGER)}")
     if version > max(migration_files()):
         raise StateError(
             f"The schema {engine.schema} has format {version}, from a newer sqlrec; this one knows "

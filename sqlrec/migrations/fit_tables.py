@@ -17,7 +17,7 @@ from sqlrec.models.rankers.next import WEIGHING
 from sqlrec.schema import fits
 
 _NEW, _OLD = "new_", "old_"
-_REMADE = ("catalogue", "user_keys", "links", "item_weights", "fit_parameters", "fit_record")
+_REMADE = ("catalogue", "user_keys", "item_weights", "fit_parameters", "fit_record")
 # Beside a ranker of events, format 2 kept a second set of items' keys, in these columns.
 _ITEM_KEYS = {
     **dict.fromkeys(("item_links", "cooccurring_items"), "subject other"),
@@ -82,7 +82,11 @@ def _prepare(engine: Engine, fit_id: int) -> None:
             rekeyed = engine.scratch(_rekeyed(engine, (old | new)[name], _ITEM_KEYS[name].split(), keys))
             engine.drop("table", engine.qualified(prefix + name))
             create(name, f"select * from {rekeyed}")
-    build = model.build(prefix).run(WEIGHING if "links" in new else [])
+    build = model.build(prefix)
+    if "history_links" in old:
+        weights = str(build.run(WEIGHING).tables["signal_weights"])
+        create("links", _written(engine, "links", old | {"new_signal_weights": weights}))
+        build.bind("links", new["links"])
     if model.method.reads_events and ("links" in new or "rank_links" in old):
         # Format 2 did not count the users behind a link. If the log is gone, reasons say less until a fit.
         try:

@@ -56,20 +56,20 @@ def upgrade_data(engine: Engine) -> None:
     with suppress(DatabaseError), engine.transaction():
         match_ids(engine, "ratings")
         retype_users(engine)
-    source, present = read_origin(engine), engine.relations()
-    new = [name for name in (FORGOTTEN, "users") if name not in source.foreign]
+    origin, present = read_origin(engine), engine.relations()
+    new = [name for name in (FORGOTTEN, "users") if name not in origin.foreign]
     engine.copy_grants(engine.qualified(SOURCE), list(map(engine.qualified, new)))
     # Format 2's links could be written to.
-    for name in filter(source.is_view, source.tables):
+    for name in filter(origin.is_view, origin.tables):
         with suppress(DatabaseError, InputError), engine.transaction():
-            renew_view(engine, source, name)
-    for name in source.snapshots:
+            renew_view(engine, origin, name)
+    for name in origin.snapshots:
         relation, copy = engine.qualified(name), engine.qualified(copy_name(name))
         with engine.transaction():
             if present.get(name) == "table":
                 engine.rename_table(relation, [engine.schema, copy_name(name)])
             if not engine.dialect.transactional:  # The view reads its files, which lack the new columns.
                 engine.replace_rows(copy, f"select * from {copy}")
-            renew_view(engine, source, name)
+            renew_view(engine, origin, name)
             engine.copy_grants(copy, [relation])
     describe_data(engine)

@@ -1,12 +1,12 @@
 """A method, with what is known so far of its schema and its data."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from sqlrec.execution.steps import Answer, Constants, Held, Let, Step, Targets
-from sqlrec.facts import Facts, SchemaFacts
+from sqlrec.facts import Facts, Pairs, SchemaFacts
 
 if TYPE_CHECKING:
     from sqlrec.models.method import Method
@@ -32,6 +32,9 @@ class Fit:
     def ranked(self, **options: Any) -> Self:
         """The same fit, under other options of its lists."""
         return replace(self, method=replace(self.method, ranking=replace(self.method.ranking, **options)))
+
+    def excluding(self, exclusions: Sequence[Pairs]) -> Self:
+        return replace(self, schema=replace(self.schema, exclusions=exclusions))
 
     def unfitted(self) -> Self:
         """With only what is decided from the whole log before a fit."""

@@ -13,6 +13,7 @@ from sqlrec.models.rankers import RANKERS
 from sqlrec.settings import Settings, only_one, option, with_commas
 
 RULES = ("where", "at_most", "per", "boost", "exclude")
+STORED_PLACES = 10  # Of each list, where some must be stored and nobody has said how many.
 _SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 
 

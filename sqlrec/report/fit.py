@@ -13,13 +13,6 @@ from sqlrec.schema.summary import worth_showing
 
 _ABOUT_THE_DATA = ("ratings", "users", "items", "mean", "low", "high")
 _CONCORDANCE_SAMPLE = 300
-_TERMS = {
-    "taste": "Items rated\nalike",
-    "audience": "Items with the\nsame raters",
-    "ease": "Items that\nEASE links",
-    "peers": "Similar\nusers",
-    "factors": "Factors",
-}
 
 
 def section(model: Model) -> Markup:
@@ -84,12 +77,8 @@ def _convergence(model: Model) -> Iterator[Markup]:
 
 
 def _mix(model: Model) -> Iterator[Markup]:
-    if "taste_weight" in model.fit.parameters:
+    fitted, terms = model.fit.parameters, model.method.predictor.terms
+    if weights := {label: fitted[name] for name, label in terms.items() if name in fitted}:
         axes = new_chart("What the blend listens to", "", "Weight")
-        terms = {
-            label: f"{term}_weight"
-            for term, label in _TERMS.items()
-            if f"{term}_weight" in model.fit.parameters
-        }
-        axes.bar(list(terms), [model.fit.parameters[weight] for weight in terms.values()], color=BLUE)
+        axes.bar(list(weights), list(weights.values()), color=BLUE)
         yield drawn(axes, "A prediction is the baseline plus these corrections.")

@@ -12,13 +12,13 @@ from sqlrec.evaluation.splitter import Splitter
 from sqlrec.evaluation.splitting import Splitting
 from sqlrec.evaluation.trials import run_trials
 from sqlrec.evaluation.workbench import workbench
+from sqlrec.facts import SIDES
 from sqlrec.models import method_named
 from sqlrec.models.fit import Fit
 from sqlrec.models.model import Model
 from sqlrec.report.charts import BLUE, GREY, ORANGE, drawn, new_chart
 from sqlrec.report.markup import Markup, paragraph, side_by_side, tiles, titled
 from sqlrec.result import Result
-from sqlrec.schema.ids import SIDES
 
 
 @dataclass(frozen=True)

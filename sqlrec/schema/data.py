@@ -15,13 +15,17 @@ from sqlrec.schema.public import DATA, DESCRIBED, create_view, public_select
 
 def count_rows(engine: Engine, limit: str = "") -> dict[str, int]:
     """Of `ratings` and `events`."""
-    source, counts = read_origin(engine), {"events": 0}
-    for name in source.logs():
+    origin, counts = read_origin(engine), {"events": 0}
+    for name in origin.logs():
         try:
             counts[name] = engine.count(f"(select 1 from {engine.qualified(name)} {limit}) as counted")
         except DatabaseError as error:
-            raise source_is_gone(source, error, name) if source.is_view(name) else error from None
+            raise source_is_gone(origin, error, name) if origin.is_view(name) else error from None
     return counts
+
+
+def logs_in_use(engine: Engine) -> list[str]:
+    return [name for name, rows in count_rows(engine, "limit 1").items() if rows]
 
 
 def count_users(engine: Engine) -> int:
@@ -29,21 +33,21 @@ def count_users(engine: Engine) -> int:
     return engine.count(engine.qualified("users")) if "users" in read_origin(engine).data() else 0
 
 
-def source_is_gone(source: Origin, error: DatabaseError, name: str) -> StateError:
+def source_is_gone(origin: Origin, error: DatabaseError, name: str) -> StateError:
     return StateError(
-        f"The linked table {source.label(name)} cannot be read. If it was renamed or rebuilt, "
+        f"The linked table {origin.label(name)} cannot be read. If it was renamed or rebuilt, "
         f"run `sqlrec link{'-events' * (name == 'events')}` again; the model stays.\n{error}"
     )
 
 
 def describe_data(engine: Engine) -> None:
     """Put `current_ratings` and the comments on whatever the data's relations are now."""
-    present, source = engine.relations(), read_origin(engine)
-    with suppress(DatabaseError) if source.is_view("ratings") else nullcontext():  # Its table may be gone.
+    present, origin = engine.relations(), read_origin(engine)
+    with suppress(DatabaseError) if origin.is_view("ratings") else nullcontext():  # Its table may be gone.
         if "ratings" in present:
             scope = Scope(engine.dialect).bind(ratings=engine.inside_views("ratings", changes=True))
             create_view(engine, "current_ratings", public_select("current_ratings", scope))
-    for name in source.data():
+    for name in origin.data():
         if present.get(name) == "table":
             engine.comment("table", engine.qualified(name), DATA[name].comment, DATA[name].column_comments())
 
@@ -105,12 +109,12 @@ def recreate(engine: Engine, name: str, ids: Mapping[str, str]) -> None:
 
 def match_ids(engine: Engine, leader: str) -> None:
     """Ratings and events name the same users and items, so the other log follows `leader`'s id types."""
-    source, ids = read_origin(engine), id_types(engine, leader)
-    for other in set(source.logs()) - {leader}:
+    origin, ids = read_origin(engine), id_types(engine, leader)
+    for other in set(origin.logs()) - {leader}:
         theirs = id_types(engine, other)
         if all(types.family(ids[side]) == types.family(theirs[side]) for side in ids):
             continue
-        if source.links(other) or engine.count(engine.qualified(other)):
+        if origin.links(other) or engine.count(engine.qualified(other)):
             raise StateError(
                 f"The ids in {other} are of type {' and '.join(theirs.values())}, and those in {leader} "
                 f"would be {' and '.join(ids.values())}. Nothing was changed.\nCast them in a view, or use "
@@ -138,8 +142,8 @@ def _retype_items(engine: Engine) -> None:
 
 def retype_users(engine: Engine) -> None:
     """They must have the log's ids, since the two make one list of users."""
-    source = read_origin(engine)
-    if source.links("users") or "users" in source.foreign:
+    origin = read_origin(engine)
+    if origin.links("users") or "users" in origin.foreign:
         return
     wanted = type_for_users(engine, id_types(engine)["user"])
     if (types.is_number(wanted) or wanted == "uuid") and (unfit := _unfit_ids(engine, "users", wanted)):

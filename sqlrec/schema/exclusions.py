@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from sqlrec.compiler import Subquery
 from sqlrec.engines import Engine
+from sqlrec.facts import SIDES, Pairs
 from sqlrec.messages import counted, note
 from sqlrec.schema import fits
-from sqlrec.schema.ids import SIDES, spelling_hint
-from sqlrec.schema.rules import Pairs
+from sqlrec.schema.ids import spelling_hint
 
 
 def note_unmatched(engine: Engine, exclusions: Sequence[Pairs], asked: str | None = None) -> None:

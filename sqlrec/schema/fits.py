@@ -11,6 +11,7 @@ from sqlrec.compiler import Scope, Source, library
 from sqlrec.engines import Engine, Writer
 from sqlrec.errors import InputError, SettingsError, StateError
 from sqlrec.execution.steps import Rows, Table
+from sqlrec.execution.walk import stored_name
 from sqlrec.messages import note
 from sqlrec.models import Method, method_named
 from sqlrec.models.fit import Fit
@@ -64,7 +65,7 @@ def live_fit_id(engine: Engine) -> int | None:
     if SWITCHING not in relations and not is_ours(engine, "model", relations):
         return None
     named_by = SWITCHING if SWITCHING in relations else "model"
-    return int(engine.fetch(f"select fit_id from {engine.qualified(named_by)}")[0][0])
+    return int(engine.value(f"select fit_id from {engine.qualified(named_by)}"))
 
 
 def find_model(engine: Engine) -> StoredModel | None:
@@ -84,7 +85,7 @@ def tables_of(engine: Engine, fit_id: int) -> dict[str, str]:
 
 def require_fit(engine: Engine, fit_id: int, tables: Sources | None = None) -> StoredModel:
     tables = tables or tables_of(engine, fit_id)
-    record = engine.fetch(f"select * from {tables['fit_record']}").to_dicts()[0]
+    record = engine.record(f"select * from {tables['fit_record']}")
     parameters = dict[str, float](list(engine.fetch(f"select name, value from {tables['fit_parameters']}")))
     method = method_named(record["method"], json.loads(record["settings"]))
     return StoredModel(
@@ -102,8 +103,8 @@ def require_rules_fit(engine: Engine, items: Source) -> None:
     """Refuse new items that would break the live lists."""
     model = find_model(engine)
     if model and model.method.ranking.has_item_rules:
-        text, scope = engine.dialect.type("string"), model.scope().bind(items=items)
-        named = f"cast(item_id as {text}) in (select cast(item_id as {text}) from {scope.read('items')})"
+        item, scope = engine.dialect.as_text("item_id"), model.scope().bind(items=items)
+        named = f"{item} in (select {item} from {scope.read('items')})"
         try:
             allowed_count(model, scope.narrowed("catalogue", named))
         except SettingsError as error:
@@ -179,8 +180,9 @@ def finish_switching(engine: Engine) -> None:
 
 
 def view_scope(writer: Writer, fit: Fit, fit_id: int, tables: Iterable[str], data: Sources) -> Scope:
-    changing = {"fit_record", "top_lists", "catalogue", "links", "item_signals"}
-    changing |= {str(file.stored_as) for file in library().files.values() if file.users_in}
+    changing = {stored_name(step.relation) for step in fit.ranker.cataloguing(fit)}
+    changing |= {"fit_record", "top_lists", "catalogue"}
+    changing |= {file.stored_as for file in library().files.values() if file.users_in}
     bound = {name: writer.inside_views(prefix_of(fit_id) + name, name in changing) for name in tables}
     return scope_of(writer.dialect, fit, data, bound).with_values(**fit.constants)
 

@@ -42,9 +42,9 @@ def note_left_out(rows: int) -> None:
 
 def purge(engine: Engine) -> None:
     """Delete the forgotten rows that a plain INSERT has brought back."""
-    source = read_origin(engine)
-    for log in source.of_users() if anybody_is_forgotten(engine) else ():
-        if source.links(log):
+    origin = read_origin(engine)
+    for log in origin.of_users() if anybody_is_forgotten(engine) else ():
+        if origin.links(log):
             continue
         table = engine.qualified(log)
         kept, others = without_forgotten(engine, log, table)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from sqlrec.compiler import macro
 from sqlrec.engines import Engine, types
 from sqlrec.errors import InputError
+from sqlrec.facts import SIDES
 from sqlrec.schema.origin import read_origin
 from sqlrec.schema.public import DESCRIBED
 from sqlrec.spellings import BIGINT_ID, FLOAT_ID, IdForm, id_text, other_spellings, without_decimals
 
-SIDES = ("user", "item")
 _ASKED_IDS = 300
 SAFE_DIGITS = {"smallint": 4, "int": 9, "integer": 9, "bigint": 18}
 _UUID = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -29,7 +29,7 @@ def type_for_users(engine: Engine, logged: str) -> str:
 def converted_id(engine: Engine, column: str, kind: str) -> str:
     """The id as one of that type, or NULL if it cannot be."""
     dialect = engine.dialect
-    text = f"cast({column} as {dialect.type('string')})"
+    text = dialect.as_text(column)
     if not (types.is_number(kind) or kind == "uuid"):
         return f"cast({text} as {kind})"
     pattern = _UUID if kind == "uuid" else f"-?[0-9]{{1,{SAFE_DIGITS.get(kind, 18)}}}"
@@ -44,9 +44,9 @@ def has_decimals(text: str) -> str:
 
 def stores_decimals(engine: Engine, side: str) -> bool:
     """Whether ids are stored as 17850.0, so that new ones must keep that form to meet them."""
-    text = f"cast({side}_id as {engine.dialect.type('string')})"
+    text = engine.dialect.as_text(f"{side}_id")
     return types.is_text(id_types(engine)[side]) and any(
-        engine.fetch(f"select 1 from {engine.qualified(name)} where {has_decimals(text)} limit 1")
+        engine.has_rows(engine.qualified(name), has_decimals(text))
         for name in read_origin(engine).data()
         if DESCRIBED.get(name, side) == side
     )
@@ -87,7 +87,7 @@ def _is_among(engine: Engine, column: str, kind: str, texts: Sequence[str]) -> s
         listed = [literal(text) for text in texts if re.fullmatch(_UUID, text)]
     else:
         listed = list(map(literal, texts))
-        column = column if types.is_text(kind) else f"cast({column} as {engine.dialect.type('string')})"
+        column = column if types.is_text(kind) else engine.dialect.as_text(column)
     return f"{column} in ({', '.join(listed)})" if listed else "false"
 
 
@@ -97,7 +97,7 @@ def known_share(engine: Engine, tables: Sequence[str], side: str, ids: Sequence[
     counts = (
         f"select count(distinct {side}_id) from {engine.qualified(name)} where {theirs}" for name in tables
     )
-    return next(filter(None, (int(engine.fetch(count)[0][0]) for count in counts)), 0) / len(ids[:_ASKED_IDS])
+    return next(filter(None, (int(engine.value(count)) for count in counts)), 0) / len(ids[:_ASKED_IDS])
 
 
 def spelling_hint(engine: Engine, side: str, unknown: str) -> str:

@@ -74,7 +74,7 @@ def read_origin(engine: Engine) -> Origin:
     return Origin(**json.loads(rows[0].description)) if rows else Origin()
 
 
-def write_origin(engine: Engine, source: Origin) -> None:
-    if json.dumps(asdict(source)) != json.dumps(asdict(read_origin(engine))):
-        described = engine.dialect.literal(json.dumps(asdict(source)))
+def write_origin(engine: Engine, origin: Origin) -> None:
+    if json.dumps(asdict(origin)) != json.dumps(asdict(read_origin(engine))):
+        described = engine.dialect.literal(json.dumps(asdict(origin)))
         engine.replace_rows(engine.qualified(SOURCE), f"select {described}")

@@ -8,7 +8,7 @@ from sqlrec.models.fit import Fit
 from sqlrec.models.model import Model
 from sqlrec.result import Result
 from sqlrec.schema import fits, rules
-from sqlrec.schema.data import count_rows
+from sqlrec.schema.data import count_rows, logs_in_use
 
 # Where this share of the events are purchases, one that says nothing of itself is taken for one too.
 _NEARLY_ALL = 0.9
@@ -48,7 +48,7 @@ def _role(weight: float, is_goal: bool) -> str:
 
 
 def kind_counts(engine: Engine, fit: Fit) -> Result:
-    if not fit.method.reads_events and not count_rows(engine, "limit 1")["events"]:
+    if not fit.method.reads_events and "events" not in logs_in_use(engine):
         return Result([], [])
     return engine.fetch(fits.scope_of_data(engine).with_values(**fit.constants).select("kind_counts"))
 

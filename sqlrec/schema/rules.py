@@ -1,6 +1,6 @@
 """What a method must know of the schema where it runs, and the checks on its rules."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -9,7 +9,7 @@ from sqlrec.compiler import Scope
 from sqlrec.engines import Engine, types
 from sqlrec.engines.dialects import Dialect
 from sqlrec.errors import DatabaseError, InputError, SettingsError, StateError
-from sqlrec.facts import SchemaFacts
+from sqlrec.facts import Pairs, SchemaFacts
 from sqlrec.ingest.roles import PAIRS, in_header
 from sqlrec.messages import each_note_once, note
 from sqlrec.models import Method
@@ -18,8 +18,6 @@ from sqlrec.schema.names import existing_table, parts_of
 from sqlrec.schema.origin import read_origin
 
 _STARTING_AFRESH = "`sqlrec fit --method NAME` starts without the stored rules."
-
-Pairs = Callable[[Dialect], str]
 
 
 def schema_facts(engine: Engine, method: Method) -> SchemaFacts:
@@ -55,10 +53,8 @@ def pairs_in(parts: list[str], user: str, item: str, floats: list[str] | None = 
             f"cast({sql.quote(each)} as bigint)" if each in (floats or ()) else sql.quote(each)
             for each in (user, item)
         )
-        texts = "cast({1} as {0}) as user_text, cast({2} as {0}) as item_text".format(
-            sql.type("string"), *ids
-        )
-        return f"select {texts} from {sql.quote(*parts)}"
+        user_text, item_text = map(sql.as_text, ids)
+        return f"select {user_text} as user_text, {item_text} as item_text from {sql.quote(*parts)}"
 
     return select
 

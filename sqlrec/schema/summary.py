@@ -17,11 +17,11 @@ def rating_counts(engine: Engine, are_current: bool = False) -> dict[str, Any]:
     """With `are_current`, the caller knows that every row counts."""
     scope = fits.scope_of_data(engine)
     scope = scope.bind(current_ratings=scope.bound["ratings"]) if are_current else scope
-    return engine.fetch(scope.select("rating_counts")).to_dicts()[0]
+    return engine.record(scope.select("rating_counts"))
 
 
 def event_counts(engine: Engine) -> dict[str, Any]:
-    counts = engine.fetch(fits.scope_of_data(engine).select("event_counts")).to_dicts()[0]
+    counts = engine.record(fits.scope_of_data(engine).select("event_counts"))
     return counts | {"amount": counts["amount"] and round(counts["amount"], 4)}
 
 
@@ -58,7 +58,7 @@ def note_unlisted_items(engine: Engine) -> None:
     if not engine.count(engine.qualified("items")):
         return
     found = _unlisted_ids(engine, "items")
-    is_rated = bool(engine.fetch(f"select 1 from {engine.qualified('ratings')} limit 1"))
+    is_rated = engine.has_rows(engine.qualified("ratings"))
     if found.unlisted > found.named / 2:
         note(
             f"{found.unlisted:,} of the {counted(found.named, 'rated item' if is_rated else 'item')} have "
@@ -104,7 +104,7 @@ def change_counts(model: Model) -> dict[str, int]:
 
 
 def summary(engine: Engine, format_version: int) -> dict[str, Any]:
-    source, model = read_origin(engine), fits.find_model(engine)
+    origin, model = read_origin(engine), fits.find_model(engine)
     fitted = dict.fromkeys(
         ("method", "settings", "fitted_at", "refreshed_at", "changed_ratings", "changed_users")
     )
@@ -116,17 +116,17 @@ def summary(engine: Engine, format_version: int) -> dict[str, Any]:
             "settings": model.method.written().partition(" ")[2] or "defaults",
         }
         fitted = {name: known[name] for name in fitted}
-    kind = "snapshot" if source.is_snapshot("ratings") else "linked"
+    kind = "snapshot" if origin.is_snapshot("ratings") else "linked"
     return {
         "engine": engine.dialect.name,
         "schema": engine.schema,
-        "source": f"{kind}: {source.label()}" if source.links("ratings") else "loaded",
+        "source": f"{kind}: {origin.label()}" if origin.links("ratings") else "loaded",
         **rating_counts(engine),
         "item_rows": engine.count(engine.qualified("items")),
         **fitted,
         "format_version": format_version,
-        **({"event_source": f"linked: {source.label('events')}"} if source.links("events") else {}),
+        **({"event_source": f"linked: {origin.label('events')}"} if origin.links("events") else {}),
         **(counts if (counts := event_counts(engine))["events"] else {}),
-        **({"user_source": f"linked: {source.label('users')}"} if source.links("users") else {}),
+        **({"user_source": f"linked: {origin.label('users')}"} if origin.links("users") else {}),
         "user_rows": count_users(engine),
     }

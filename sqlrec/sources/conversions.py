@@ -15,14 +15,14 @@ _PACKED_TIMES = {
 
 
 def linked_select(
-    engine: Engine, source: Origin, name: str, copy: str | None = None, user_type: str | None = None
+    engine: Engine, origin: Origin, name: str, copy: str | None = None, user_type: str | None = None
 ) -> str:
     """The query that stands for one of the data's relations. It may read a `copy` of the table.
 
     `user_type` is that of the ids in a log which is not linked yet.
     """
     quote, spelled = engine.dialect.quote, engine.dialect.type
-    table, named = copy or quote(*source.tables[name]), source.columns[name]
+    table, named = copy or quote(*origin.tables[name]), origin.columns[name]
     column = {role: quote(each) for role, each in named.items()}
     kinds = engine.columns(table)
     kind = {role: kinds.get(each, "") for role, each in named.items()}
@@ -35,7 +35,7 @@ def linked_select(
         return f"select {', '.join([f'{user} as user_id', *others])} from {table} where {user} is not null"
     item = as_id(engine, table, named["item"], kind["item"])
     if name == "items":
-        title = f"cast({column.get('title', 'null')} as {spelled('string')}){engine.dialect.plain_collation}"
+        title = _plain_text(engine, column.get("title", "null"))
         return f"select {', '.join([f'{item} as item_id', f'{title} as title', *others])} from {table}"
 
     def number(role: str, otherwise: object) -> str:
@@ -46,8 +46,7 @@ def linked_select(
         return _strictly(engine, cast, column[role], kind[role]) if role in named else cast
 
     def text(role: str) -> str:
-        value = as_id(engine, table, named[role], kind[role]) if role in named else "null"
-        return f"cast({value} as {spelled('string')}){engine.dialect.plain_collation}"
+        return _plain_text(engine, as_id(engine, table, named[role], kind[role]) if role in named else "null")
 
     time = f"cast(null as {spelled('timestamp')})"
     if "time" in named:
@@ -58,7 +57,8 @@ def linked_select(
     if name == "ratings":
         rest = f"{number('rating', 1)} as rating, {time} as rated_at"
         return f"select {user} as user_id, {item} as item_id, {rest} from {table}"
-    if types.is_text(kind.get("user", "")) and has_blanks(engine, table, user):
+    # Wrapping the column hides its index, so only where it has blanks.
+    if types.is_text(kind.get("user", "")) and engine.has_rows(table, f"{user} = ''"):
         user = f"nullif({user}, '')"
     texts = {"kind": "kind", "basket": "basket_id", "event_id": "event_id"}
     texts |= {role: role for role in ("status", "payment_status", "cancelled_at")}
@@ -70,17 +70,15 @@ def linked_select(
     return scope.select("linked_events", linked=Subquery(linked))
 
 
-def has_blanks(engine: Engine, table: str, column: str) -> bool:
-    """Only then is the column wrapped, which hides its index."""
-    return bool(engine.fetch(f"select 1 from {table} where {column} = '' limit 1"))
+def _plain_text(engine: Engine, value: str) -> str:
+    return engine.dialect.as_text(value) + engine.dialect.plain_collation
 
 
 def as_id(engine: Engine, table: str, name: str, kind: str) -> str:
     """Tables made from data frames hold the id 196 as 196.0, which is read as the integer."""
-    dialect = engine.dialect
-    column = dialect.quote(name)
+    column = engine.dialect.quote(name)
     if types.compares_loosely(kind):
-        return f"cast({column} as {dialect.type('string')}){dialect.plain_collation}"
+        return _plain_text(engine, column)
     if not _has_decimal_places(engine, table, column, kind):
         return column
     for (example,) in engine.fetch(f"select {column} from {table} where {column} <> floor({column}) limit 1"):
@@ -94,8 +92,7 @@ def as_id(engine: Engine, table: str, name: str, kind: str) -> str:
 def _has_decimal_places(engine: Engine, table: str, column: str, kind: str) -> bool:
     if not types.is_decimal(kind):
         return types.is_float(kind)
-    text = f"cast({column} as {engine.dialect.type('string')})"
-    return bool(engine.fetch(f"select 1 from {table} where {text} like '%.%' limit 1"))
+    return engine.has_rows(table, f"{engine.dialect.as_text(column)} like '%.%'")
 
 
 def _strictly(engine: Engine, converted: str, column: str, kind: str) -> str:
@@ -113,7 +110,7 @@ def _as_time(engine: Engine, table: str, column: str, kind: str) -> str:
         return _number_as_time(engine, table, column)
     timestamp = dialect.type("timestamp")
     if types.is_text(kind):
-        text = f"(cast({column} as {dialect.type('string')}){dialect.plain_collation})"
+        text = f"({_plain_text(engine, column)})"
         zoned = macro(dialect, "zoned_to_utc", f"replace(replace({text}, ' +', '+'), ' -', '-')")
         has_offset = f"{text} like '%:%+%' or {text} like '%:%-%'"
         return f"case when {has_offset} then {zoned} when {text} <> '' then cast({text} as {timestamp}) end"

@@ -26,9 +26,8 @@ def join_files(engine: Engine, tables: Sequence[str], times_move: bool) -> Outco
     outcomes = Outcomes()
     for table in tables[1:]:
         with engine.scratch_space():
-            outcomes["corrected"] += _merge(engine, tables[0], table, times_move, _LOADED_COLUMNS)[
-                "corrected"
-            ]
+            merged = _merge(engine, tables[0], table, times_move, _LOADED_COLUMNS)
+        outcomes["corrected"] += merged["corrected"]
     return outcomes
 
 
@@ -65,10 +64,9 @@ def _merge(engine: Engine, table: str, loaded: str, times_move: bool, columns: s
     scope = (
         Scope(engine.dialect).bind(earlier_events=earlier, loaded=loaded).with_values(times_move=times_move)
     )
-    has_undated = engine.fetch(f"select 1 from {loaded} where occurred_at is null limit 1")
-    scope = scope.with_values(
-        undated_overlap=bool(has_undated and engine.fetch(scope.select("undated_overlap"))[0].is_overlap)
-    )
+    has_undated = engine.has_rows(loaded, "occurred_at is null")
+    is_overlap = has_undated and bool(engine.value(scope.select("undated_overlap")))
+    scope = scope.with_values(undated_overlap=is_overlap)
     for name in ("nearby_events", "unequal_events", "event_changes"):
         scope = scope.bind(**{name: engine.prepared(scope.select(name))})
     changes, stays = scope.read("event_changes"), "true" if holds_all else "not is_called_off"
@@ -94,9 +92,7 @@ def _merge(engine: Engine, table: str, loaded: str, times_move: bool, columns: s
 
 def _require_no_rereading(engine: Engine, scope: Scope, table: str, loaded: str) -> None:
     """An export that was first read without its users or times cannot be matched row by row."""
-    stored, brought = (
-        engine.fetch(scope.select("log_shape", logged=each)).to_dicts()[0] for each in (table, loaded)
-    )
+    stored, brought = (engine.record(scope.select("log_shape", logged=each)) for each in (table, loaded))
     gained = [
         name for name in ("users", "times", "clocks") if brought[f"has_{name}"] and not stored[f"has_{name}"]
     ]

@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlrec.engines import Engine
 from sqlrec.errors import InputError
+from sqlrec.facts import SIDES
 from sqlrec.ingest.roles import ITEMS, USERS, Choice, Given, Roles, choose
 from sqlrec.ingest.roles.samples import SAMPLED_ROWS, Column, columns_of
 from sqlrec.messages import note
-from sqlrec.schema.ids import SIDES
 from sqlrec.schema.names import existing_table, spellings_of
 from sqlrec.schema.origin import Origin, read_origin
 from sqlrec.schema.public import DATA, DESCRIBED
@@ -82,9 +82,7 @@ def _sample(
     engine: Engine, parts: list[str], header: list[str], counted: list[str]
 ) -> tuple[Sequence[Sequence[Any]], Sequence[int]]:
     quote, table = engine.dialect.quote, engine.dialect.quote(*parts)
-    texts = (
-        f"cast({quote(name)} as {engine.dialect.type('string')}) as c{n}" for n, name in enumerate(header)
-    )
+    texts = (f"{engine.dialect.as_text(quote(name))} as c{n}" for n, name in enumerate(header))
     counts = ("count(*)", *(f"count({quote(name)}) as c{n}" for n, name in enumerate(counted)))
     rows = engine.fetch(f"select {', '.join(texts)} from {table} limit {SAMPLED_ROWS}")
     return list(rows), engine.fetch(f"select {', '.join(counts)} from {table}")[0]

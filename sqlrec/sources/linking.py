@@ -12,16 +12,17 @@ from pathlib import Path
 from sqlrec.compiler import Subquery
 from sqlrec.engines import Engine, types
 from sqlrec.errors import DatabaseError, InputError, SettingsError, StateError
+from sqlrec.facts import SIDES
 from sqlrec.ingest.roles import Given, Roles
 from sqlrec.messages import counted, inform
 from sqlrec.schema import fits
 from sqlrec.schema.data import match_ids, redefining, remake, retype_described, source_is_gone
 from sqlrec.schema.forgotten import remembered_select
-from sqlrec.schema.ids import SIDES, id_types, type_for_users
+from sqlrec.schema.ids import id_types, type_for_users
 from sqlrec.schema.origin import SUPERSEDED, Origin, copy_name, read_origin, write_origin
 from sqlrec.schema.public import DATA, DESCRIBED, name_taken
 from sqlrec.settings import Scale
-from sqlrec.sources.conversions import has_blanks, linked_select
+from sqlrec.sources.conversions import linked_select
 from sqlrec.sources.linked_tables import located_tables
 
 Shape = list[tuple[str, str]]
@@ -31,7 +32,7 @@ Shape = list[tuple[str, str]]
 class Link:
     """A link that has been checked, so that making it holds its locks for only a moment."""
 
-    source: Origin
+    origin: Origin
     selects: Mapping[str, str]
     shapes: Mapping[str, Shape]
     shapes_before: Mapping[str, Shape]
@@ -72,7 +73,7 @@ def checked_link(engine: Engine, names: Mapping[str, str], request: LinkRequest)
         # The other log's link stays, and with it those of the items and users.
         others = {"ratings", "events"} & before.tables.keys() - names.keys()
         kept = [name for name in before.tables if name not in names and others]
-        source = replace(
+        origin = replace(
             before,
             tables={name: before.tables[name] for name in kept} | named.tables,
             columns={name: before.columns[name] for name in kept} | named.columns,
@@ -83,39 +84,39 @@ def checked_link(engine: Engine, names: Mapping[str, str], request: LinkRequest)
             urls={name: before.urls[name] for name in kept if name in before.urls} | named.urls,
             remote_id_types=named.remote_id_types or (before.remote_id_types if kept else {}),
         )
-        link = _checked(engine, source, names)
+        link = _checked(engine, origin, names)
         if "items" in names and before.links("items"):
             fits.require_rules_fit(engine, Subquery(link.selects["items"]))
         return link
 
 
-def _checked(engine: Engine, source: Origin, names: Iterable[str]) -> Link:
+def _checked(engine: Engine, origin: Origin, names: Iterable[str]) -> Link:
     selects, shapes, before = {}, dict[str, Shape](), {}
     for name in names:
-        copy = _copy_of(engine, source, name) if name in source.urls else None
+        copy = _copy_of(engine, origin, name) if name in origin.urls else None
         user_type = next((dict(shapes[log])["user_id"] for log in shapes if log not in DESCRIBED), None)
-        selects[name] = linked_select(engine, source, name, copy, user_type)
+        selects[name] = linked_select(engine, origin, name, copy, user_type)
         if name not in DESCRIBED:
-            _require_convertible(engine, source.label(name), selects[name], name)
+            _require_convertible(engine, origin.label(name), selects[name], name)
         copy = engine.scratch(
-            f"select * from ({selects[name]}) as linked{'' if source.is_snapshot(name) else ' limit 1'}"
+            f"select * from ({selects[name]}) as linked{'' if origin.is_snapshot(name) else ' limit 1'}"
         )
         shapes[name] = list(engine.columns(copy).items())
-        if source.is_snapshot(name):
+        if origin.is_snapshot(name):
             selects[name] = f"select * from {copy}"
         with suppress(DatabaseError):  # Its source may be gone.
             before[name] = list(engine.columns(engine.qualified(name)).items())
-    return Link(source, selects, shapes, before)
+    return Link(origin, selects, shapes, before)
 
 
-def _copy_of(engine: Engine, source: Origin, name: str) -> str:
+def _copy_of(engine: Engine, origin: Origin, name: str) -> str:
     from sqlrec.remote.reading import copied
 
     copy = copied(
-        engine, source.urls[name], source.tables[name], list(dict.fromkeys(source.columns[name].values()))
+        engine, origin.urls[name], origin.tables[name], list(dict.fromkeys(origin.columns[name].values()))
     )
     if not engine.count(copy):
-        raise InputError(f"{source.label(name)} has no rows. Nothing was changed.")
+        raise InputError(f"{origin.label(name)} has no rows. Nothing was changed.")
     return copy
 
 
@@ -131,7 +132,7 @@ def require_nothing_loaded(engine: Engine, link: Link) -> None:
 
 def make_link(engine: Engine, link: Link) -> None:
     before, present = read_origin(engine), engine.relations()
-    copied = list(filter(link.source.is_snapshot, link.selects))
+    copied = list(filter(link.origin.is_snapshot, link.selects))
     # Whatever keeps its kind and columns is changed in place; the rest is made anew.
     anew = [
         name
@@ -143,7 +144,7 @@ def make_link(engine: Engine, link: Link) -> None:
             and link.shapes_before.get(name) == shape
         )
     ]
-    unlinked = [name for name in DESCRIBED if before.links(name) and not link.source.links(name)]
+    unlinked = [name for name in DESCRIBED if before.links(name) and not link.origin.links(name)]
     log = next((name for name in link.selects if name not in DESCRIBED), None)
     ids = {side: dict(link.shapes[log])[f"{side}_id"] for side in SIDES} if log else id_types(engine)
     with engine.transaction():
@@ -158,7 +159,7 @@ def make_link(engine: Engine, link: Link) -> None:
         if "ratings" in anew and engine.count(engine.qualified(SUPERSEDED)):
             engine.replace_rows(engine.qualified(SUPERSEDED), None)
         with redefining(engine, ids) if anew or unlinked else nullcontext():
-            write_origin(engine, link.source)
+            write_origin(engine, link.origin)
             for name, select in link.selects.items():
                 with remake(engine, name) if name in anew else nullcontext():
                     if name not in copied:
@@ -167,7 +168,7 @@ def make_link(engine: Engine, link: Link) -> None:
                         engine.rename_table(
                             engine.qualified(f"sqlrec_new_{name}"), [engine.schema, copy_name(name)]
                         )
-                        renew_view(engine, link.source, name)
+                        renew_view(engine, link.origin, name)
             if log:
                 match_ids(engine, log)
             for name in unlinked:
@@ -187,57 +188,57 @@ def _create_view(engine: Engine, name: str, select: str) -> None:
     engine.create_view(engine.qualified(name), read_only, DATA[name].comment, comments)
 
 
-def renew_view(engine: Engine, source: Origin, name: str) -> None:
+def renew_view(engine: Engine, origin: Origin, name: str) -> None:
     """Write a linked relation's view again, in place."""
-    if source.is_snapshot(name):
+    if origin.is_snapshot(name):
         select = f"select * from {engine.inside_views(copy_name(name), changes=True)}"
     else:
-        select = remembered_select(engine, name, linked_select(engine, source, name), in_view=True)
+        select = remembered_select(engine, name, linked_select(engine, origin, name), in_view=True)
     _create_view(engine, name, select)
 
 
 def follow_source(engine: Engine) -> None:
     """Read the linked tables as they are now: copy them, or mend views that no longer fit them."""
-    source, names = read_origin(engine), []
-    for name, parts in source.tables.items():
-        if source.is_snapshot(name):
+    origin, names = read_origin(engine), []
+    for name, parts in origin.tables.items():
+        if origin.is_snapshot(name):
             names.append(name)
         elif not engine.view_reads(engine.qualified(name), engine.dialect.quote(*parts)):
-            inform(f"{source.label(name)} was replaced, so the link moves to the new table.")
+            inform(f"{origin.label(name)} was replaced, so the link moves to the new table.")
             names.append(name)
         elif name == "events" and _has_blank_users(engine):
             names.append(name)
     if not names:
         return
-    if source.is_view("users") and "users" not in names:  # The log's ids may have changed their type.
+    if origin.is_view("users") and "users" not in names:  # The log's ids may have changed their type.
         names.append("users")
     try:
-        with _attached(engine, source.files or {}):
-            link = _checked(engine, source, names)
+        with _attached(engine, origin.files or {}):
+            link = _checked(engine, origin, names)
     except DatabaseError as error:
-        raise error if source.urls else source_is_gone(source, error, names[0]) from None
+        raise error if origin.urls else source_is_gone(origin, error, names[0]) from None
     make_link(engine, link)
-    index_snapshot(engine, source)
+    index_snapshot(engine, origin)
 
 
 def _has_blank_users(engine: Engine) -> bool:
     """A table's first guests may come after it was linked. They must not pass for one user."""
     with suppress(DatabaseError):  # A source that is gone gets its own message.
         is_text = types.is_text(id_types(engine, "events")["user"])
-        return is_text and has_blanks(engine, engine.qualified("events"), "user_id")
+        return is_text and engine.has_rows(engine.qualified("events"), "user_id = ''")
     return False
 
 
-def index_snapshot(engine: Engine, source: Origin) -> None:
-    for name in filter(source.is_snapshot, source.tables):
+def index_snapshot(engine: Engine, origin: Origin) -> None:
+    for name in filter(origin.is_snapshot, origin.tables):
         engine.prepare_for_reading(copy_name(name), [] if name == "items" else ["user_id"])
 
 
-def snapshot_selects(engine: Engine, source: Origin) -> dict[str, str]:
+def snapshot_selects(engine: Engine, origin: Origin) -> dict[str, str]:
     """By their tables, the snapshots that the engine can take by itself."""
-    names = [name for name in source.tables if source.is_snapshot(name) and name not in source.urls]
+    names = [name for name in origin.tables if origin.is_snapshot(name) and name not in origin.urls]
     return {
-        copy_name(name): remembered_select(engine, name, linked_select(engine, source, name), in_view=True)
+        copy_name(name): remembered_select(engine, name, linked_select(engine, origin, name), in_view=True)
         for name in names
     }
 

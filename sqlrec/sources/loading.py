@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from sqlrec.compiler import Scope, Subquery
 from sqlrec.engines import Engine, types
 from sqlrec.errors import StateError
+from sqlrec.facts import SIDES
 from sqlrec.schema.data import match_ids, recreate, redefining, retype_described
 from sqlrec.schema.forgotten import without_forgotten
-from sqlrec.schema.ids import SIDES, id_types
+from sqlrec.schema.ids import id_types
 from sqlrec.schema.origin import SUPERSEDED, Origin, read_origin, write_origin
 from sqlrec.schema.public import name_taken
 from sqlrec.settings import Scale
@@ -29,12 +30,12 @@ def stored_id_type(engine: Engine) -> str:
     return "integer" if types.is_integer(id_types(engine)["user"]) else "text"
 
 
-def require_loadable(engine: Engine, source: Origin, name: str) -> None:
-    if name not in source.data():
+def require_loadable(engine: Engine, origin: Origin, name: str) -> None:
+    if name not in origin.data():
         raise name_taken(engine, name)
-    if source.links(name):
+    if origin.links(name):
         raise StateError(
-            f"{engine.schema}.{name} is linked to {source.label(name)}, and sqlrec never writes there. "
+            f"{engine.schema}.{name} is linked to {origin.label(name)}, and sqlrec never writes there. "
             "Add the rows to that table, or load them into another --schema."
         )
 
@@ -49,7 +50,7 @@ def store_ratings(
     discard: bool = False,
     latest_wins: bool = True,
 ) -> Stored:
-    table, history, source = engine.qualified("ratings"), engine.qualified(SUPERSEDED), read_origin(engine)
+    table, history, origin = engine.qualified("ratings"), engine.qualified(SUPERSEDED), read_origin(engine)
     is_first = discard or not engine.count(table)
     superseded = superseded and without_forgotten(engine, "ratings", superseded)[0]
     in_files = f"select * from {superseded or f'{history} where false'}"
@@ -64,8 +65,8 @@ def store_ratings(
         else:
             stored = _merge(engine, loaded, in_files, latest_wins)
         engine.prepare_for_reading("ratings", ["user_id"])
-        if scale != source.scale:
-            write_origin(engine, replace(source, scale=scale))
+        if scale != origin.scale:
+            write_origin(engine, replace(origin, scale=scale))
     return replace(stored, forgotten=forgotten)
 
 

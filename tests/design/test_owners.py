@@ -7,7 +7,7 @@ from sqlrec.models.rankers import RANKERS
 from tests.helpers import ROOT
 
 # These only choose among suppliers.
-OF_HEADERS = "ranker predictor of_events reads_events latent nearness pools_from source".split()
+OF_HEADERS = "ranker predictor of_events reads_events latent nearness pools_from links_from".split()
 
 
 def switches_in(sql):

@@ -1,5 +1,5 @@
 -- One row per item and each of its 150 best proposals: the cosine of their `item_words`. Of equals, the more popular leads.
--- supplies: link_weights when $source = 'alike'
+-- supplies: link_weights when $links_from = 'alike'
 with compared as (
     select proposed.owner, proposed.other, another.popularity_rank, sum(one.weight * another.weight) as weight
     from strongest(weighted_links => word_proposals, keep => 150) as proposed

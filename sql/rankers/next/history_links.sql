@@ -4,7 +4,7 @@
 --   near:     the same both ways, and on the same occasion as at a gap of 1.
 -- Each is divided by the two items' sizes, sqrt(users + 5). The 5 shrinks a link that rests on few.
 -- input: via_items?
--- supplies: link_weights when $source = 'history'
+-- supplies: link_weights when $links_from = 'history'
 with summed as (
     select
         one.item_key as via_item_key,

@@ -1,6 +1,6 @@
 -- One row per item and other that two hops from it reach: the chance of ending there.
 -- input: via_items?
--- supplies: link_weights when $source = 'walk'
+-- supplies: link_weights when $links_from = 'walk'
 with walked as (
     select one.owner, two.other, sum(one.chance * two.chance) as weight
     from hops as one

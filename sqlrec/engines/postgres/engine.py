@@ -159,18 +159,18 @@ class PostgresEngine(Engine):
         return list(found[0]) if found else None
 
     def database_and_schema(self, whole: list[str]) -> tuple[str, str]:
-        return self.fetch("select current_database()")[0][0], whole[-2]
+        return self.value("select current_database()"), whole[-2]
 
     def definition(self, whole: list[str]) -> str | None:
         relation = self.dialect.literal(self.dialect.quote(*whole))
-        return str(self.fetch(POSTGRES_DEFINITION.format(relation=relation))[0][0] or "")
+        return str(self.value(POSTGRES_DEFINITION.format(relation=relation)) or "")
 
     def view_text(self, name: str) -> str:
         # pg_get_viewdef would wait for every table under the view; the names of those are all that we need.
         return " ".join(row.relname for row in self._read_by(self.qualified(name)))
 
     def view_reads(self, view: str, table: str) -> bool:
-        wanted = self.fetch(f"select cast({self._id(table)} as oid)")[0][0]
+        wanted = self.value(f"select cast({self._id(table)} as oid)")
         return any(row.oid == wanted for row in self._read_by(view))
 
     def _read_by(self, view: str) -> Result:
@@ -182,12 +182,12 @@ class PostgresEngine(Engine):
 
     def create_schema(self) -> None:
         # Even IF NOT EXISTS needs a right on the database that an ordinary role lacks.
-        if self.fetch(f"select {self._schema_id()}")[0][0] is None:
+        if self.value(f"select {self._schema_id()}") is None:
             super().create_schema()
 
     def create_index(self, name: str, table: str, column: str) -> None:
         # IF NOT EXISTS would still keep the table's writers out.
-        if self.fetch(f"select {self._id(self.qualified(name))}")[0][0] is None:
+        if self.value(f"select {self._id(self.qualified(name))}") is None:
             super().create_index(name, table, column)
 
     def remaking(self, relation: str) -> AbstractContextManager[None]:

@@ -17,16 +17,14 @@ from sqlrec.export.dbt.inputs import input_models, variables_of
 from sqlrec.export.dbt.jinja import DBT, as_template, jinja, quoted, ref, spelling_macros, unmarked
 from sqlrec.export.plan import EVERYONE, Blocks, plan_of
 from sqlrec.models.model import scope_of
+from sqlrec.models.ranking import STORED_PLACES
 from sqlrec.schema import fits
-from sqlrec.schema.data import count_rows
+from sqlrec.schema.data import logs_in_use
 from sqlrec.schema.ids import id_types
 from sqlrec.schema.public import DATA, MODEL, model_selects, public_select
 
 _TEMPLATE = Path(__file__).with_name("template")
-_LIST_LENGTH = 10
 _EASE_SEED = "ease_links"
-# Every pass of EM would be several models, and there would be hundreds.
-_REFUSED = ("aspect", "fmm")
 _NEVER_NULL = {
     "top_recommendations": ("user_id", "rank", "item_id", "score", "reason"),
     "popular_items": ("item_id",),
@@ -34,13 +32,13 @@ _NEVER_NULL = {
 
 
 def package_for(model: fits.StoredModel) -> dict[str, str]:
-    if model.method.name in _REFUSED:
+    if not model.method.predictor.suits_dbt:
         raise SettingsError(
             f"{model.method.name} cannot be exported to dbt: each pass of its EM would be a model. "
             "Fit another method, or export a script."
         )
     model = _for_any_project(model)
-    logs = [name for name, rows in count_rows(model.engine, "limit 1").items() if rows]
+    logs = logs_in_use(model.engine)
     logs = sorted(logs if model.method.reads_events and logs else ["ratings"], reverse=True)
     words = {
         "method": model.method.name,
@@ -72,7 +70,7 @@ def _for_any_project(model: fits.StoredModel) -> fits.StoredModel:
         fit.schema, other_id_type=None, exclusions=[lambda _: excluded] * bool(fit.schema.exclusions)
     )
     return replace(
-        model, fit=replace(fit, schema=schema).ranked(store_top=fit.method.ranking.store_top or _LIST_LENGTH)
+        model, fit=replace(fit, schema=schema).ranked(store_top=fit.method.ranking.store_top or STORED_PLACES)
     )
 
 

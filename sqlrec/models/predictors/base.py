@@ -1,6 +1,6 @@
 """What every predictor is: its settings, the constants that its files read, and its steps."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -10,16 +10,8 @@ from sqlrec.models.fit import Fit
 from sqlrec.models.profiles import profile_steps
 from sqlrec.settings import Settings, option
 
-SIDES = ("user", "item")
-Grid = Mapping[str, tuple[Any, ...]]
-
-
-def user_reg_option(default: float | None) -> Any:
-    return option(default, float, "Shrinks users' biases, as this many average ratings would.", at_least=0)
-
-
-def item_reg_option(default: float | None) -> Any:
-    return option(default, float, "Shrinks items' biases, as this many average ratings would.", at_least=0)
+Grid = Mapping[str, Sequence[Any]]
+_SHRINKS = "Shrinks {}' biases, as this many average ratings would."
 
 
 def max_raters_option(default: int | None) -> Any:
@@ -72,12 +64,16 @@ class Predictor(Settings):
     default_ranker: ClassVar[str] = "prediction"
     # Whether its own steps leave the items' links that the rankers need.
     links_items: ClassVar[bool] = False
+    # Whether dbt can build it, where each pass of an iteration is a model.
+    suits_dbt: ClassVar[bool] = True
+    # The terms that its predictions add up, by their weights' names, each with its label in the report.
+    terms: ClassVar[Mapping[str, str]] = {}
     numbers: ClassVar[type[Regularisers]] = Regularisers
     # What `tune` tries when it is given no grid.
     grid: ClassVar[Grid] = {"user_reg": (2, 5, 15), "item_reg": (2, 5, 10)}
 
-    user_reg: float | None = user_reg_option(15.0)
-    item_reg: float | None = item_reg_option(10.0)
+    user_reg: float | None = option(15.0, float, _SHRINKS.format("users"), at_least=0)
+    item_reg: float | None = option(10.0, float, _SHRINKS.format("items"), at_least=0)
 
     def profiling(self) -> list[Step]:
         return [Table("catalogue"), *profile_steps(None in (self.user_reg, self.item_reg))]
@@ -126,5 +122,5 @@ class Predictor(Settings):
 class LightlyShrunk(Predictor):
     """A predictor whose baseline has both regularisers at 5."""
 
-    user_reg: float | None = user_reg_option(5.0)
-    item_reg: float | None = item_reg_option(5.0)
+    user_reg: float | None = 5.0
+    item_reg: float | None = 5.0

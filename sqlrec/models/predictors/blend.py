@@ -2,22 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from sqlrec.estimators import Fitted
 from sqlrec.execution.draws import share_of_draws
 from sqlrec.execution.steps import Answer, Estimate, GiveUp, Let, PairPass, Step, Table, Targets, Trial
+from sqlrec.facts import SIDES
 from sqlrec.messages import note
 from sqlrec.models.fit import Fit
-from sqlrec.models.predictors.base import (
-    SIDES,
-    Grid,
-    Predictor,
-    Traits,
-    item_reg_option,
-    max_raters_option,
-    user_reg_option,
-)
+from sqlrec.models.predictors.base import Grid, Predictor, Traits, max_raters_option
 from sqlrec.models.predictors.factors import Factorisation, factor_constants, factors_option
 from sqlrec.models.profiles import profile_steps
 from sqlrec.models.rankers.affinity import item_pass
@@ -27,13 +20,21 @@ from sqlrec.settings import option
 _COVERAGE = 0.8
 # The standard normal's 90th percentile.
 _NORMAL_MARGIN = 1.2816
-# By term: its weight's name in `parameters`, and where that starts, without factors and with them.
+
+
+class _Term(NamedTuple):
+    weight: str  # Its name in `parameters`.
+    label: str
+    start: float | None
+    start_with_factors: float
+
+
 _TERMS = {
-    "rated_alike": ("taste_weight", 0.65, 0.3),
-    "same_raters": ("audience_weight", 0.3, 0.15),
-    "ease": ("ease_weight", 0.3, 0.15),
-    "peers": ("peers_weight", 0.3, 0.15),
-    "factors": ("factors_weight", None, 0.6),
+    "rated_alike": _Term("taste_weight", "Items rated\nalike", 0.65, 0.3),
+    "same_raters": _Term("audience_weight", "Items with the\nsame raters", 0.3, 0.15),
+    "ease": _Term("ease_weight", "Items that\nEASE links", 0.3, 0.15),
+    "peers": _Term("peers_weight", "Similar\nusers", 0.3, 0.15),
+    "factors": _Term("factors_weight", "Factors", None, 0.6),
 }
 _UNCERTAINTIES = ("base", "user_scatter", "item_scatter", "disagreement", "thin_evidence", "light_user")
 _FACTORS = 16
@@ -56,17 +57,18 @@ class Blend(Predictor):
     name = "blend"
     default_ranker = "ease"
     links_items = True
+    terms: ClassVar[Mapping[str, str]] = {term.weight: term.label for term in _TERMS.values()}
     grid: ClassVar[Grid] = {"item_neighbours": (100, 200, 400)}
 
-    user_reg: float | None = user_reg_option(None)
-    item_reg: float | None = item_reg_option(None)
+    user_reg: float | None = None
+    item_reg: float | None = None
     user_neighbours: int = option(100, int, "How many similar users each user keeps.", at_least=1)
     item_neighbours: int = option(200, int, "How many similar items each item keeps.", at_least=1)
     max_raters: int | None = max_raters_option(None)
     factors: int | None = factors_option(at_least=0)
 
     def sides(self) -> tuple[str, ...]:
-        return ("user", "item")
+        return SIDES
 
     def steps(self, fit: Fit) -> list[Step]:
         if not fit.traits.factors:
@@ -124,7 +126,7 @@ class Blend(Predictor):
         return {
             **factor_constants(fit),
             **{name: fit.weight(name) for name in fitted},
-            **{f"{term}_weight": fit.weight(name) for term, (name, *_) in _TERMS.items()},
+            **{f"{name}_weight": fit.weight(term.weight) for name, term in _TERMS.items()},
             "caution": _CAUTION,
             "item_overlap": fit.min_overlap,
         }
@@ -136,15 +138,14 @@ class Blend(Predictor):
 
 def _starting_mix(fit: Fit) -> dict[str, float]:
     starts = {
-        term: with_factors if fit.traits.factors else without
-        for term, (_, without, with_factors) in _TERMS.items()
+        name: term.start_with_factors if fit.traits.factors else term.start for name, term in _TERMS.items()
     }
     return {term: start for term, start in starts.items() if start}
 
 
 def _starting_numbers(fit: Fit) -> dict[str, float]:
     return {
-        **{_TERMS[term][0]: weight for term, weight in _starting_mix(fit).items()},
+        **{_TERMS[term].weight: weight for term, weight in _starting_mix(fit).items()},
         **{f"{sign}_margin": _NORMAL_MARGIN if sign == "base" else 0.0 for sign in _UNCERTAINTIES},
         **({"blind_scatter_margin": _NORMAL_MARGIN} if fit.traits.factors else {}),
     }
@@ -177,7 +178,7 @@ def _mix(sample: Result, fit: Fit) -> Mapping[str, float]:
         raise GiveUp
     start = _starting_mix(fit)
     weights = ridge_towards(list(start.values()), [[*map(row.__getitem__, start), row.x] for row in sample])
-    return {_TERMS[term][0]: weight for term, weight in zip(start, weights, strict=True)}
+    return {_TERMS[term].weight: weight for term, weight in zip(start, weights, strict=True)}
 
 
 def _blind_margin(sample: Result, fit: Fit) -> Mapping[str, float]:

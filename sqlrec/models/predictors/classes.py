@@ -13,10 +13,6 @@ from sqlrec.settings import option
 _FOLD_IN_PASSES = 10
 
 
-def _classes_option(default: int) -> Any:
-    return option(default, int, "How many classes each user is a mixture of.", at_least=1, at_most=100)
-
-
 def _recorded(likelihood: Result, fit: Fit) -> Fitted:
     return Fitted("classes", {}, likelihood.to_dicts(), converged=False)
 
@@ -24,9 +20,10 @@ def _recorded(likelihood: Result, fit: Fit) -> Fitted:
 @dataclass(frozen=True)
 class Aspect(LightlyShrunk):
     name = "aspect"
+    suits_dbt = False
     grid: ClassVar[Grid] = {"classes": (3, 5, 10)}
 
-    classes: int = _classes_option(5)
+    classes: int = option(5, int, "How many classes each user is a mixture of.", at_least=1, at_most=100)
     passes: int = passes_option(30)
 
     def steps(self, fit: Fit) -> list[Step]:
@@ -65,8 +62,8 @@ class Aspect(LightlyShrunk):
 class FlexibleMixture(Aspect):
     name = "fmm"
 
-    classes: int = _classes_option(10)
-    passes: int = passes_option(50)
+    classes: int = 10
+    passes: int = 50
     item_classes: int = option(
         20, int, "How many classes each item is a mixture of.", at_least=1, at_most=100
     )

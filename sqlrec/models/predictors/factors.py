@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 
 from sqlrec.execution.draws import share_of_draws
 from sqlrec.execution.steps import Estimate, FoldIn, Iterate, Step, Table
+from sqlrec.facts import SIDES
 from sqlrec.models.fit import Fit
-from sqlrec.models.predictors.base import SIDES, Grid, LightlyShrunk, Traits, passes_option
+from sqlrec.models.predictors.base import Grid, LightlyShrunk, Traits, passes_option
 from sqlrec.settings import option
 
 _FOLD_IN_UPDATES = 12

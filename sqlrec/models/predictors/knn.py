@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from sqlrec.errors import SettingsError
 from sqlrec.estimators import Fitted
@@ -14,15 +14,7 @@ from sqlrec.result import Result
 from sqlrec.settings import option
 
 _FEWEST_PAIRS_FOR_BETA = 30
-
-
-def _adjust_option(default: str) -> Any:
-    choices = ("none", "significance", "shrink", "ratio", "laplace", "ebcr")
-    return option(default, choices, "The factor that tempers a similarity.")
-
-
-def _k_option(default: int) -> Any:
-    return option(default, int, "How many neighbours a prediction pools.", at_least=1)
+_ADJUSTMENTS = ("none", "significance", "shrink", "ratio", "laplace", "ebcr")
 
 
 @dataclass(frozen=True)
@@ -46,8 +38,8 @@ class Knn(Predictor):
     similarity: str = option(
         "cosine", ("cosine", "msd", "pearson", "norm-pearson"), "How co-ratings compare."
     )
-    adjust: str = _adjust_option("none")
-    k: int = _k_option(40)
+    adjust: str = option("none", _ADJUSTMENTS, "The factor that tempers a similarity.")
+    k: int = option(40, int, "How many neighbours a prediction pools.", at_least=1)
     neutral: float = option(0.5, float, "A z-score within this of 0 is a neutral taste.", at_least=0)
     threshold: float = option(50.0, float, "The overlap at which significance is full.", above=0)
     shrinkage: float = option(100.0, float, "The overlap at which shrink halves a similarity.", at_least=0)
@@ -151,5 +143,5 @@ class Knn(Predictor):
 class Ebcr(Knn):
     name = "ebcr"
 
-    adjust: str = _adjust_option("ebcr")
-    k: int = _k_option(60)
+    adjust: str = "ebcr"
+    k: int = 60

@@ -5,9 +5,10 @@ from typing import Any, ClassVar
 
 from sqlrec.estimators import Fitted, bandwidths
 from sqlrec.execution.steps import Estimate, InBlocks, Iterate, Step, Table, Trial
+from sqlrec.facts import SIDES
 from sqlrec.messages import note
 from sqlrec.models.fit import Fit
-from sqlrec.models.predictors.base import SIDES, Grid, Predictor, Regularisers, Traits
+from sqlrec.models.predictors.base import Grid, Predictor, Regularisers, Traits
 from sqlrec.models.predictors.neighbourhoods import Neighbourhoods
 from sqlrec.result import Result
 from sqlrec.settings import option
@@ -76,9 +77,8 @@ class Unified(Neighbourhoods):
 
     def traits(self, fit: Fit) -> Traits:
         centre = "both_means" if self.normalise == "mean" else self.normalise
-        return replace(
-            super().traits(fit), centre=centre, least_similarity=-2.0
-        )  # A neighbour need only overlap.
+        # A neighbour need only overlap.
+        return replace(super().traits(fit), centre=centre, least_similarity=-2.0)
 
     def constants(self, fit: Fit) -> dict[str, Any]:
         pooled = {f"pools_similar_{side}s": side in self.pools for side in SIDES}

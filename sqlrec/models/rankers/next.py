@@ -30,8 +30,8 @@ from sqlrec.models.rankers.words import word_constants
 class Signal:
     name: str
     label: str
-    # The $source under which a file supplies its `link_weights`, if it has stored links.
-    source: str | None = None
+    # The $links_from under which a file supplies its `link_weights`, if it has stored links.
+    links_from: str | None = None
     start: float = 0.1
 
 
@@ -51,7 +51,7 @@ ITEM_SIGNALS = (
 )
 WAYS = ("last", "recent", "all")
 
-# What a source's file reads, computed once for all its blocks.
+# What the file of each $links_from reads, computed once for all its blocks.
 _PREPARED = {"history": "link_histories", "walk": "hops", "alike": "item_words"}
 _OF_A_SIGNAL = ("weight", *(f"{way}_{number}" for way in WAYS for number in ("weight", "scale")))
 _START = {
@@ -147,15 +147,15 @@ WEIGHING: list[Step] = [
 
 
 def _linking(fit: Fit) -> list[Step]:
-    sources = dict.fromkeys(each.source for each in LINK_SIGNALS if each.source)
-    return [*WEIGHING, *(step for source in sources for step in _links_from(source, fit))]
+    files = dict.fromkeys(each.links_from for each in LINK_SIGNALS if each.links_from)
+    return [*WEIGHING, *(step for file in files for step in _links_from(file, fit))]
 
 
-def _links_from(source: str, fit: Fit) -> list[Table]:
+def _links_from(file: str, fit: Fit) -> list[Table]:
     items, facts = fit.facts.event_items, fit.facts
-    rows = 300 if source in ("walk", "alike") else min(items, 3 * facts.rows_per_user * facts.events / items)
-    links = Table("links", given={"source": source}, blocks=events.by_item(rows), adds_by="signal_key")
-    return [Table(_PREPARED[source]), links] if source in _PREPARED else [links]
+    rows = 300 if file in ("walk", "alike") else min(items, 3 * facts.rows_per_user * facts.events / items)
+    links = Table("links", given={"links_from": file}, blocks=events.by_item(rows), adds_by="signal_key")
+    return [Table(_PREPARED[file]), links] if file in _PREPARED else [links]
 
 
 def _split(fit: Fit) -> str:

@@ -15,15 +15,9 @@ _ZERO_WIDTH_SPACE = "\u200b"  # Thai and Khmer divide words by it. Other unseen 
 
 def word_constants(features: Sequence[str]) -> Constants:
     def numbered_text(sql: Dialect) -> str:
-        text = sql.type("string")
-        cases = (
-            f"when '{n}' then cast(items.{sql.quote(name)} as {text})" for n, name in enumerate(features)
-        )
-        return (
-            f"case text_number {' '.join(cases)} end{sql.plain_collation}"
-            if features
-            else f"cast(null as {text})"
-        )
+        texts = (sql.as_text(f"items.{sql.quote(name)}") for name in features)
+        cases = " ".join(f"when '{n}' then {text}" for n, text in enumerate(texts))
+        return f"case text_number {cases} end{sql.plain_collation}" if features else sql.as_text("null")
 
     numbers = " ".join(map(str, range(len(features))))
     return {"text_numbers": numbers, "numbered_text": numbered_text, "word_breaks": _word_breaks}
