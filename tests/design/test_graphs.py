@@ -23,8 +23,7 @@ def test_every_method_with_steps_of_its_own_has_a_graph():
 @pytest.mark.parametrize("name", ["next", "ebcr"])
 def test_a_list_is_reached_through_few_files_and_constants(name):
     files = graphs.Graph(name).to_a_list()
-    of_signals = [each for each in files if "link_weights" in library().files[each].supplies]
-    assert len([*files, "macros"]) - len(of_signals[3:]) <= 35  # A further signal may bring its one file.
+    assert len([*files, "macros"]) <= 35
     assert len(graphs.constants_in(files)) <= 25
 
 
