@@ -5,6 +5,7 @@ import numbers
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
 from datetime import timedelta
+from functools import cache
 from typing import Any, Self
 
 from sqlrec.errors import SettingsError
@@ -98,6 +99,7 @@ class Settings:
                 object.__setattr__(self, name, declared.check(name, getattr(self, name)))
 
     @classmethod
+    @cache
     def options(cls) -> dict[str, Option]:
         """A subclass that only gives a field another default keeps its option."""
         declared = (each for kind in reversed(cls.__mro__) if is_dataclass(kind) for each in fields(kind))

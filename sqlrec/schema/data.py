@@ -6,6 +6,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from sqlrec.compiler import Scope, Subquery, macro
 from sqlrec.engines import Engine, types
 from sqlrec.errors import DatabaseError, StateError
+from sqlrec.facts import SIDES
 from sqlrec.messages import note
 from sqlrec.schema import fits
 from sqlrec.schema.ids import SAFE_DIGITS, converted_id, id_types, type_for_users
@@ -75,7 +76,7 @@ def redefining(engine: Engine, new_id_types: Mapping[str, str]) -> Iterator[None
 
 def _fitted_id_types(engine: Engine, fit_id: int) -> dict[str, str]:
     columns = engine.columns(engine.qualified(f"{fits.prefix_of(fit_id)}scores"))
-    return {side: columns[f"{side}_id"] for side in ("user", "item")}
+    return {side: columns[f"{side}_id"] for side in SIDES}
 
 
 @contextmanager

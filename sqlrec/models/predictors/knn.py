@@ -7,6 +7,7 @@ from typing import ClassVar
 from sqlrec.errors import SettingsError
 from sqlrec.estimators import Fitted
 from sqlrec.execution.steps import Estimate, PairPass, Step, Trial
+from sqlrec.facts import SIDES
 from sqlrec.messages import note
 from sqlrec.models.fit import Fit
 from sqlrec.models.predictors.base import Grid, Predictor, Regularisers, Traits, max_raters_option
@@ -33,7 +34,7 @@ class Knn(Predictor):
         "adjust": ("ebcr", "significance", "shrink"),
     }
 
-    orientation: str = option("user", ("user", "item"), "Whether neighbours are users or items.")
+    orientation: str = option("user", SIDES, "Whether neighbours are users or items.")
     normalise: str = option("zscore", ("none", "mean", "zscore", "baseline"), "What is taken out of ratings.")
     similarity: str = option(
         "cosine", ("cosine", "msd", "pearson", "norm-pearson"), "How co-ratings compare."

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlrec.execution.steps import PairPass, Step
+from sqlrec.facts import SIDES
 from sqlrec.models.fit import Fit
 from sqlrec.models.predictors.base import LightlyShrunk, Traits, max_raters_option
 from sqlrec.settings import option
@@ -15,7 +16,7 @@ class Neighbourhoods(LightlyShrunk):
     max_raters: int = max_raters_option(0)
 
     def sides(self) -> tuple[str, ...]:
-        return ("user", "item")
+        return SIDES
 
     def steps(self, fit: Fit) -> list[Step]:
         return [PairPass("user", ["user_links"], refreshed=True), PairPass("item", ["item_links"])]
