@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from benchmarks.data import DATA
 from benchmarks.generator import generate
+
+Items = pd.DataFrame | None
 
 
 @dataclass(frozen=True)
@@ -18,11 +19,15 @@ class Task:
     live: pd.DataFrame
     truths: pd.DataFrame
     options: tuple[str, ...]
-    items: Path | None = None
+    items: Items = None
 
 
 def _log(name: str) -> pd.DataFrame:
     return pd.read_csv(DATA / name / "events.csv.gz", dtype=str)
+
+
+def _items(name: str) -> pd.DataFrame:
+    return pd.read_csv(DATA / name / "items.csv", dtype=str)
 
 
 def _age(events: pd.DataFrame) -> pd.Series:
@@ -34,7 +39,7 @@ def _age(events: pd.DataFrame) -> pd.Series:
     )
 
 
-def last_item(name: str, events: pd.DataFrame, items: Path | None, back: int) -> Task:
+def last_item(name: str, events: pd.DataFrame, items: Items, back: int) -> Task:
     """Each user's last item is hidden. The one before is not fitted, but counts live."""
     age = _age(events) - back
     return Task(name, events[age > 1], events[age == 1], events[age == 0], ("--offer", "new"), items)
@@ -57,15 +62,32 @@ def retail(offer: str, back: int) -> Task:
     )
     lines = lines.assign(user_id=lines.CustomerID.str.removesuffix(".0")).drop(columns="CustomerID")
     cut, end = ("2011-10-12", "2011-11-11") if back else ("2011-11-11", "2012")
+    return _window("Retail", lines, cut, end, offer, "30d", _items("online-retail"))
+
+
+def grocer(offer: str, back: int) -> Task:
+    folder = DATA / "complete-journey"
+    names = {"household_id": "user_id", "product_id": "item_id", "transaction_timestamp": "timestamp"}
+    lines = pd.read_parquet(folder / "transactions.parquet").query("quantity > 0").rename(columns=names)
+    lines = lines[[*names.values(), "basket_id", "quantity"]].astype(str)
+    cut, end = ("2017-10-25", "2017-11-01") if back else ("2017-11-01", "2017-11-08")
+    items = pd.read_parquet(folder / "products.parquet").drop(columns="manufacturer_id")
+    return _window("Complete Journey", lines, cut, end, offer, "7d", items)
+
+
+def _window(
+    log: str, lines: pd.DataFrame, cut: str, end: str, offer: str, horizon: str, items: Items
+) -> Task:
+    """What the users who were seen before the cut took after it."""
     fitted = lines[lines.timestamp < cut]
-    truths = lines[lines.timestamp.between(cut, end) & lines.user_id.isin(fitted.user_id)]
+    truths = lines[lines.timestamp.between(cut, end, "left") & lines.user_id.isin(fitted.user_id)]
     if offer == "new":
-        truths = truths[~(truths.user_id + " " + truths.item_id).isin(fitted.user_id + " " + fitted.item_id)]
-    name, options = (
-        f"Retail, {'new items' if offer == 'new' else 'any item'}",
-        ("--offer", offer, "--horizon", "30d"),
-    )
-    return Task(name, fitted, lines[:0], truths, options, DATA / "online-retail/items.csv")
+        pairs = ["user_id", "item_id"]
+        truths = truths[
+            ~pd.MultiIndex.from_frame(truths[pairs]).isin(pd.MultiIndex.from_frame(fitted[pairs]))
+        ]
+    name = f"{log}, {'new items' if offer == 'new' else 'any item'}"
+    return Task(name, fitted, lines[:0], truths, ("--offer", offer, "--horizon", horizon), items)
 
 
 def tasks(tiny: bool, back: int = 0) -> Iterator[Task]:
@@ -75,8 +97,9 @@ def tasks(tiny: bool, back: int = 0) -> Iterator[Task]:
         yield last_item("Generated", made.assign(timestamp=1_700_000_000 + made.index), None, back)
         return
     for name in ("beauty", "toys"):
-        yield last_item(name.title(), _log(f"amazon-{name}"), DATA / f"amazon-{name}/items.csv", back)
-    yield from (yoochoose(back), retail("any", back), retail("new", back))
+        yield last_item(name.title(), _log(f"amazon-{name}"), _items(f"amazon-{name}"), back)
+    yield yoochoose(back)
+    yield from (shop(offer, back) for shop in (retail, grocer) for offer in ("any", "new"))
 
 
 def ndcg(lists: pd.DataFrame, truths: pd.DataFrame) -> float:

@@ -14,3 +14,7 @@ create macro numbers_to(last) as generate_series(1, last);
 create macro once(expression) as (expression + 0 * random());  -- Else the planner writes it out at each use.
 create macro hash_of(id) as encode(sha256(convert_to(id, 'UTF8')), 'hex');
 create macro text_once(expression) as case when random() >= 0 then expression end;
+create macro nth_largest(x, n) as (array_remove(array_agg(x order by x desc), null))[least(count(x), n)];
+create macro cells_of(alias) as to_jsonb(alias);
+create macro names_in(cells) as jsonb_object_keys(cells);
+create macro cell(cells, name) as (cells ->> name);

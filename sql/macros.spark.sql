@@ -12,3 +12,7 @@ create macro pieces_of(text) as explode(split(text, ' '));
 create macro numbers_to(last) as explode(sequence(1, last));
 create macro hash_of(text) as sha2(text, 256);
 create macro blanked(text, pattern) as regexp_replace(text, pattern, ' ');
+create macro nth_largest(x, n) as get(sort_array(collect_list(x), false), cast(least(count(x), n) - 1 as int));
+create macro cells_of(alias) as from_json(to_json(struct(alias.*)), 'map<string, string>');
+create macro names_in(cells) as explode(map_keys(cells));
+create macro cell(cells, name) as try_element_at(cells, name);

@@ -25,8 +25,13 @@ create macro sort_key(similarity, key) as (cast(floor(similarity * 1e12 + 0.5) a
 -- A score at 11 digits, however small it is: engines differ in a sum's last bit, and must still agree on ties.
 create macro significant(score) as (sign(score) * round(ln(1 + abs(score) / $resolution) * 1e11));
 
--- The same for a positive weight of any size, at 7 digits. Keys are under 2^23, so the key can be read back.
-create macro weight_key(weight, key) as (cast(floor(ln(weight) * 1e7 + 7e9 + 0.5) as bigint) * 8388608 + 8388607 - key);
+-- The same for a positive weight of any size, or for its logarithm, at 7 digits. Keys are under 2^23, so the key can be
+-- read back.
+create macro weight_key(weight, key) as log_key(ln(weight), key);
+create macro log_key(logarithm, key) as (cast(floor((logarithm) * 1e7 + 7e9 + 0.5) as bigint) * 8388608 + 8388607 - key);
+
+-- An aggregate: the nth largest value, or the smallest if there are fewer. NULLs do not count.
+create macro nth_largest(x, n) as (max(x, n)[-1]);
 
 -- The key that a `weight_key` holds.
 create macro key_in(weight_key) as cast(8388607 - weight_key % 8388608 as int);
@@ -34,11 +39,8 @@ create macro key_in(weight_key) as cast(8388607 - weight_key % 8388608 as int);
 -- Whether a similarity is above 0 at 12 decimals.
 create macro is_positive(similarity) as (similarity > cast(5e-13 as double));
 
--- What a signal of the size x adds to a log-score. The scale is its typical size.
-create macro signal_part(x, weight, scale) as case when weight <> 0 then weight * ln(1 + x / scale) else 0 end;
-
 -- Limits that keep a bot, a slip or a giant catalogue from setting the cost.
-create macro longest_history() as 500;  -- Only so many of a user's latest items lead to others.
+create macro longest_history() as 100;  -- Only so many of a user's items are paired, or lead to others.
 create macro largest_basket() as 2000;  -- A larger one is no shopping trip, and is compared with nothing.
 create macro few_rows() as 25;  -- So many may stray past the end of a log.
 create macro most_items() as 8388607;  -- What `weight_key` has room for.
@@ -89,6 +91,11 @@ create macro matches(text, pattern) as (regexp_replace(text, pattern, '') <> tex
 
 -- With a space in place of each match of a regular expression.
 create macro blanked(text, pattern) as regexp_replace(text, pattern, ' ', 'g');
+
+-- A table's row, as texts by their columns' names; a row for each of those names; the text under one.
+create macro cells_of(alias) as cast(to_json(alias) as map(varchar, varchar));
+create macro names_in(cells) as unnest(map_keys(cells));
+create macro cell(cells, name) as cells[name];
 
 create macro hash_of(text) as sha256(text);
 

@@ -3,15 +3,10 @@
 import logging
 import re
 import sys
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
-
-T = TypeVar("T")
 
 _CONTROL_CHARACTERS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_SECONDS_BETWEEN_REPORTS = 2.0
 
 
 def printable(text: str) -> str:
@@ -60,16 +55,6 @@ def each_note_once() -> Iterator[None]:
         yield
     finally:
         _log.removeFilter(is_news)
-
-
-def tracked(work: Sequence[T], label: str) -> Iterator[T]:
-    """Yield the work, and say how far it has come once it proves to be long."""
-    reported = time.monotonic()
-    for number, piece in enumerate(work, 1):
-        if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
-            inform("%s: %d of %d", label, number, len(work))
-            reported = time.monotonic()
-        yield piece
 
 
 @contextmanager

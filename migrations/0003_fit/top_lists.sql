@@ -1,8 +1,4 @@
--- Format 1's stored lists had no reasons.
-select
-    user_id, rank, item_id, score, prediction, basis,
-    case when false then item_id end as via_item_id,
-    cast(null as string) as reason,
-    cast(null as double) as total
+-- Format 2's stored lists also held what `next` had divided each user's scores by.
+select user_id, rank, item_id, score, prediction, basis, via_item_id, reason
 from fit.top_lists
 order by user_id, rank

@@ -1,15 +1,15 @@
--- One row per user asked about and place in their list, with its reason. Visitors get the popular items: all the
--- same list, but for those to whom some item is barred.
+-- One row per user asked about and place in their list, with its reason. Visitors all get the same list,
+-- but for those to whom some item is barred.
 -- input: requests, visitor_reasons
 with visitors_places as (
     select position, visitors.user_id, rank, item_key, item_id, score, prediction, basis
     from visitors
-    cross join ranked(item_scores => popularity_scores, asking_users => anybody, bars_pairs => false)
+    cross join visitor_ranks(asking_users => anybody, bars_pairs => false)
     where rank <= $n and visitors.target not in (select target from barred_visitors)
     union all
     select position, barred_visitors.user_id, rank, item_key, item_id, score, prediction, basis
     from barred_visitors
-    join ranked(item_scores => popularity_scores, asking_users => barred_visitors) on ranked.target = barred_visitors.target
+    join visitor_ranks(asking_users => barred_visitors) as ranked on ranked.target = barred_visitors.target
     where $has_barred_visitors and rank <= $n
 ),
 
@@ -21,6 +21,7 @@ lists as (
     select position, user_id, rank, item_id, score, prediction, basis, reason, null
     from visitors_places as places
     join visitor_reasons on visitor_reasons.item_key = places.item_key
+    where not $offers_only_repeats
 )
 
 select user_id, rank, item_id, titles.title, score, prediction, basis, reason, via_item_id

@@ -1,10 +1,10 @@
--- One row per place in one list for all the targets. A group of strangers gets the popular items.
+-- One row per place in one list for all the targets. A group of strangers gets a visitor's list.
 -- input: requests
 with placed as (
     select rank, item_id, score, prediction, basis from ranked(eligible => group_scores) where $members > 0
     union all
     select rank, item_id, score, prediction, basis
-    from ranked(item_scores => popularity_scores, asking_users => anybody, bars_pairs => false)
+    from visitor_ranks(asking_users => anybody, bars_pairs => false)
     where $members = 0
 )
 
@@ -19,5 +19,5 @@ select
 from placed
 cross join requests
 left join titles on titles.item_text = cast(placed.item_id as string)
-where placed.rank <= $n
+where placed.rank <= $n and ($members > 0 or not $offers_only_repeats)
 order by placed.rank

@@ -1,4 +1,5 @@
 -- One row per item that each of a group's members may be offered: their mean score, or their lowest.
+-- input: members_scores
 select
     0 as target,
     item_key,
@@ -6,8 +7,7 @@ select
     case $grouping when 'average' then avg(score) else min(score) end as score,
     case $grouping when 'average' then avg(prediction) else min(prediction) end as prediction,
     max(basis) as basis,
-    1 as total,
     min(category) as category
-from ruled_scores
+from members_scores
 group by item_key, item_id
 having count(*) = $members

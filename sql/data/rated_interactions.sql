@@ -5,6 +5,7 @@ select
     user_id,
     item_id,
     0 as age,
+    rated_at as occurred_at,
     cast(1 as double) as weight,
     1 as is_goal,
     0 as is_refused,

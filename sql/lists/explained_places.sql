@@ -8,8 +8,7 @@ select
     places.prediction,
     places.basis,
     cited.via_item_id,
-    coalesce(cited.reason, uncited.reason) as reason,
-    cast(places.total as double) as total
+    coalesce(cited.reason, uncited.reason) as reason
 from predicted_places as places
 join uncited_reasons as uncited on uncited.item_key = places.item_key
 left join cited_reasons as cited on cited.target = places.target and cited.item_key = places.item_key

@@ -3,7 +3,7 @@
 -- indexed by: user_id
 select
     user_id, 0 as rank, item_id, lately as score, lately as prediction, 'baseline' as basis, item_id as via_item_id,
-    'none' as reason, lately as total
+    'none' as reason
 from user_keys
 cross join catalogue
 where false

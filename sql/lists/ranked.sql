@@ -2,9 +2,9 @@
 -- each category get one, as in a greedy pass down the ranking. An item with no category is in none.
 -- input: eligible
 with kept as (
-    select target, item_key, item_id, score, prediction, basis, total from eligible where $at_most = 0
+    select target, item_key, item_id, score, prediction, basis from eligible where $at_most = 0
     union all
-    select target, item_key, item_id, score, prediction, basis, total
+    select target, item_key, item_id, score, prediction, basis
     from (
         select *, row_number() over (partition by target, category order by significant(score) desc, item_key) as turn
         from eligible

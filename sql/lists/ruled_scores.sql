@@ -2,14 +2,15 @@
 -- here, and --at-most in `ranked`.
 -- input: item_scores
 -- supplies: eligible otherwise
+-- supplies: members_scores otherwise
 with let_through as (
-    select target, item_key, item_id, score, prediction, basis, total, cast(null as string) as category
+    select target, item_key, item_id, score, prediction, basis, cast(null as string) as category
     from item_scores
     where not $has_item_rules
     union all
     select
         scores.target, scores.item_key, scores.item_id, scores.score * item_rules.boost as score,
-        scores.prediction, scores.basis, scores.total, item_rules.category
+        scores.prediction, scores.basis, item_rules.category
     from item_scores as scores
     join item_rules on item_rules.item_key = scores.item_key
     where $has_item_rules

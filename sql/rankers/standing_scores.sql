@@ -7,8 +7,7 @@ select
     standings.item_id,
     standings.standing as score,
     cast(null as double) as prediction,
-    'baseline' as basis,
-    1 as total
+    'baseline' as basis
 from targets
 cross join standings
 join target_pairs on target_pairs.target = targets.target and target_pairs.item_key = standings.item_key

@@ -1,16 +1,15 @@
 -- One row per signal: its mean part of the log-score, over the listed pairs. An item's own signals count by how
--- far they exceed the average item's, since what all items share moves none of them.
+-- far they exceed the average item's, since what all items share moves none of them. Nor does the calibration.
 with usual as (
-    select own.signal, avg(signal_part(x, weight, 1)) as contribution
-    from item_signals as own
-    join signal_weights on signal_weights.signal = own.signal
-    group by own.signal
+    select avg(part(popular)) as popular, avg(part(trending)) as trending, avg(part(rising)) as rising from item_signals
 )
 
 select
-    causes.signal,
-    sum(causes.contribution - coalesce(usual.contribution, 0)) / (select count(*) from list_places) as part
-from next_causes(scaled => true, target_pairs => list_places) as causes
-left join usual on usual.signal = causes.signal
-group by causes.signal
+    signal,
+    sum(contribution - case signal when 'popular' then popular when 'trending' then trending when 'rising' then rising else 0 end)
+        / (select count(*) from list_places) as part
+from next_causes(scaled => true, target_pairs => list_places)
+cross join usual
+where signal <> 'calibration' and target in (select target from target_history)
+group by signal
 order by part

@@ -1,6 +1,6 @@
 -- One row per target and item that may reach their first $n with no link to it. No link lowers a score, so only the
--- first few by their standings can: one more for each item that is closed to the target.
--- input: standings
+-- first few by their standings can: one more for each item that is closed to the target, and $spare more.
+-- input: standings, open_targets?
 with boosted as (
     select item_key, standing, cast(null as string) as category from standings where not $has_item_rules
     union all
@@ -32,15 +32,18 @@ needed as (
 ),
 
 closed as (
-    select target, 0 as amount from targets
+    select target, $spare as amount from targets
     union all
-    select target, has_had from target_history where not $offers_repeats
+    select target, 1 from target_history where not $offers_repeats
     union all
     select target, 1 from excluded_pairs where $bars_pairs
 ),
 
 per_target as (
-    select target, sum(amount) as amount from closed group by target
+    select closed.target, sum(amount) as amount
+    from closed
+    join open_targets on open_targets.target = closed.target
+    group by closed.target
 )
 
 select per_target.target, needed.item_key

@@ -2,7 +2,7 @@
 -- input: eligible
 -- faster form of: list_places when $in_batch and $at_most = 0
 with scored as materialized (
-    select target, item_key, item_id, score, prediction, basis, total from eligible
+    select target, item_key, item_id, score, prediction, basis from eligible
 ),
 
 last_places as (
@@ -19,8 +19,7 @@ select
     item_id,
     scored.score,
     prediction,
-    basis,
-    total
+    basis
 from scored
 join last_places on last_places.target = scored.target
 join targets on targets.target = scored.target

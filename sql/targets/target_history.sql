@@ -4,7 +4,8 @@
 -- input: histories
 with occasions as (
     select
-        user_id, item_id, age, max(weight) as weight, max(is_goal) as is_goal, min(is_citable) as is_citable, min(verb) as verb
+        user_id, item_id, age, max(weight) as weight, max(is_goal) as is_goal, min(is_citable) as is_citable, min(verb) as verb,
+        epoch_of(max(occurred_at)) as moment
     from histories
     group by user_id, item_id, age
 ),
@@ -14,7 +15,13 @@ weighted as (
         targets.target,
         catalogue.item_key,
         count(*) as times,
+        sum(power(cast(0.9 as double), least(age, 600))) as faded_times,
         min(age) as age,
+        max(age) as first_age,
+        max(moment) as last_at,
+        count(case when is_goal = 1 then moment end) as goals,
+        min(case when is_goal = 1 then moment end) as first_goal_at,
+        max(case when is_goal = 1 then moment end) as last_goal_at,
         max(is_goal) as has_had,
         min(is_citable) as is_citable,
         min(verb) as verb,
@@ -28,14 +35,7 @@ weighted as (
 )
 
 select
-    target,
-    item_key,
-    times,
-    age,
-    has_had,
-    is_citable,
-    verb,
-    row_number() over (partition by target order by age, item_key) <= longest_history() as leads_on,
+    target, item_key, times, faded_times, age, first_age, last_at, goals, first_goal_at, last_goal_at, has_had, is_citable, verb,
     of_last / sum(of_last) over (partition by target) as of_last,
     of_recent / sum(of_recent) over (partition by target) as of_recent,
     of_all / sum(of_all) over (partition by target) as of_all

@@ -102,12 +102,12 @@ def for_basket(model: Model, items: Sequence[Any], n: int) -> str:
     return f"select {columns} from {lists} order by rank"
 
 
-def audience(model: Model, item: Any, n: int, is_as_fitted: bool) -> str:
-    """Scores each user for one item. `is_as_fitted` says that they are offered what the fit offered."""
-    fit, given = model.fit, {"n": n, "item_key": requests.item_key(model, item), "is_as_fitted": is_as_fitted}
-    rows = _ROWS_PER_SCORE if fit.ranker.of_events else fit.ranker.rows_per_target(fit, 1)
-    scoring = [*fit.ranker.scoring_one_item(fit), Held("wanted_pairs"), Answer("wanted_scores", rows)]
-    build = model.answering().run([Let(given), *fit.holding(), *scoring, Held("audience_places")])
+def audience(model: Model, item: Any, n: int) -> str:
+    """Scores each user for one item."""
+    fit, given = model.fit, {"n": n, "item_key": requests.item_key(model, item)}
+    rows = max(_ROWS_PER_SCORE, fit.ranker.rows_per_target(fit, 1))
+    scoring = [Held("wanted_pairs"), Answer("wanted_scores", rows), Held("audience_places")]
+    build = model.answering().run([Let(given), *fit.holding(), *scoring])
     if not build.count("audience_places"):
         note("There is nobody who may be offered that item. --offer any includes those who have had it.")
     return build.scope.select("audience")

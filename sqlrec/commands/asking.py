@@ -107,8 +107,7 @@ class Asking(Commands):
         n, rules = COUNT.check("n", n), Ranking(offer=offer)
 
         def question(model: Model) -> str:
-            is_as_fitted = offer in (None, model.fit.offer)
-            return listing.audience(listing.under_rules(model, rules, exclude), item, n, is_as_fitted)
+            return listing.audience(listing.under_rules(model, rules, exclude), item, n)
 
         return self._answer(question, (), into, replace, to_url)
 

@@ -24,6 +24,12 @@ from sqlrec.schema.summary import note_unlisted_items, worth_showing
 from sqlrec.settings import flag
 from sqlrec.sources.linking import follow_source, renew_view
 
+_OFFERED = {
+    "new": "hold only what is new to a user",
+    "any": "may hold what a user has had",
+    "again": "hold only what a user has had",
+}
+
 
 class Fitting(Commands):
     def fit(self, method: str | None = None, **options: Any) -> Result:
@@ -49,7 +55,14 @@ class Fitting(Commands):
         shown = {"fit_id": model.fit_id, "method": chosen.name, **worth_showing(model.fit)}
         # Columns are only ever appended.
         later = {name: shown.pop(name) for name in ("factors", "factors_weight") if name in shown}
-        return from_dicts([shown | {"seconds": time.monotonic() - started} | later])
+        return from_dicts(
+            [
+                shown
+                | {"seconds": time.monotonic() - started}
+                | later
+                | dict(model.fit.ranker.figures(model.fit))
+            ]
+        )
 
     def refresh(self) -> Result:
         """Bring the users whose ratings changed up to date. Fitted parameters stay."""
@@ -187,9 +200,8 @@ def _note_lost_rules(live: Model | None, chosen: Method) -> None:
 
 def _say_choices(fit: Fit) -> None:
     share, offers_repeats = fit.facts.repeat_share, fit.offer == "any"
-    offered = "may hold what a user has had" if offers_repeats else "hold only what is new to a user"
     repeats, why = f"{share:.0%} of the goal events repeat an item", ""
     if not fit.method.ranking.offer and not fit.ranker.offers_only_repeats:
         is_borne_out = offers_repeats == (share >= REPEATS_WORTH_OFFERING)
         why = f", since {repeats}" if is_borne_out else f", as in earlier fits, though {repeats}"
-    inform(f"Ranking by {fit.ranker.name}. Lists {offered} (--offer {fit.offer}){why}.")
+    inform(f"Ranking by {fit.ranker.name}. Lists {_OFFERED[fit.offer]} (--offer {fit.offer}){why}.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from sqlrec.compiler.library import library
-from sqlrec.compiler.templates import REPEATERS, CompileError, Expression, Part, Template, evaluate
+from sqlrec.compiler.templates import FITTED, REPEATERS, CompileError, Expression, Part, Template, evaluate
 from sqlrec.engines.dialects import Dialect
 
 
@@ -129,6 +129,9 @@ class _Linker:
                 return self._repeated(name, given, file, arguments, filled)
             case ["call", name, given]:
                 texts = [self.render(each, file, arguments, filled) for each in given]
+                if name == FITTED:
+                    numbers = self._value(["constant", "parameters"], file, arguments)
+                    return dialect.literal(numbers.get("_".join(texts), 0.0))
                 if deferred := dialect.deferred_call(name, texts):
                     return deferred
                 spellings = self.library.macros[name]
@@ -160,12 +163,11 @@ class _Linker:
         arguments: Mapping[str, Any],
         filled: Sequence[str],
     ) -> str:
-        outer, texts = self._k, []
-        for k in range(1, self._value(["constant", "width"], file, arguments) + 1):
+        (last, around, between), outer, texts = REPEATERS[name], self._k, []
+        for k in range(1, self._value(["constant", last], file, arguments) + 1):
             self._k = k
             texts += [self.render(each, file, arguments, filled) for each in given]
         self._k = outer
-        around, between = REPEATERS[name]
         return around.format(between.join(texts))
 
     def _value(self, expression: Expression, file: Template, arguments: Mapping[str, Any]) -> Any:

@@ -14,8 +14,17 @@ Part = Any
 # ["value", literal], ["constant", name], ["relation", name], or an operator and its operands.
 Expression = Any
 
-# These write their arguments once for each k from 1 to $width: as a list of columns, or as a sum.
-REPEATERS = {"each_k": ("{}", ",\n    "), "sum_k": ("({})", " + ")}
+# These write their arguments once for each k from 1 to a constant: as a list of columns, or as a sum.
+_LIST, _SUM = ("{}", ",\n    "), ("({})", " + ")
+REPEATERS = {
+    "each_k": ("width", *_LIST),
+    "sum_k": ("width", *_SUM),
+    "each_attribute": ("attributes", *_LIST),
+    "sum_attribute": ("attributes", *_SUM),
+}
+
+# `fitted(near_all, weight)` is the row `near_all_weight` of the fit's parameters, or 0 if there is none.
+FITTED = "fitted"
 
 _OPERATORS: dict[str, Callable[..., Any]] = {
     "eq": operator.eq,

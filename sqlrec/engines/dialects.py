@@ -22,6 +22,7 @@ class Dialect:
     has_lateral_joins: bool = True  # Of any shape. Spark passes an IN list through joins by itself.
     indexed: bool = False
     casts_are_strict: bool = True
+    has_double_literals: bool = False
     plain_collation: str = ""  # Follows a text, to take its column's own collation off it.
 
     def quote(self, *parts: str) -> str:
@@ -44,7 +45,7 @@ class Dialect:
         if isinstance(value, numbers.Integral):
             return f"({value})" if value < 0 else str(value)
         if isinstance(value, numbers.Real):
-            return f"cast({float(value)!r} as {self.type('double')})"
+            return self._double(repr(float(value)))
         return self._text(str(value))
 
     def rows(self, columns: Mapping[str, str], rows: Iterable[Sequence[Any]]) -> str:
@@ -62,6 +63,12 @@ class Dialect:
         """What stands for a macro whose spelling is not known until the SQL runs, as under dbt."""
         return None
 
+    def _double(self, digits: str) -> str:
+        """Where an exponent makes a double, many numbers are planned much sooner than with a cast on each."""
+        if not self.has_double_literals:
+            return f"cast({digits} as {self.type('double')})"
+        return f"({digits}{'' if 'e' in digits else 'e0'})"
+
     def _text(self, text: str) -> str:
         if self.name == "spark":
             # Spark expands ${variables} even inside quotes.
@@ -75,7 +82,7 @@ class Dialect:
         return self.types.get(name, name)
 
 
-DUCKDB = Dialect("duckdb", {})
+DUCKDB = Dialect("duckdb", {}, has_double_literals=True)
 POSTGRES = Dialect(
     "postgres",
     {"string": "text", "double": "double precision"},
@@ -92,5 +99,6 @@ SPARK = Dialect(
     transactional=False,
     has_lateral_joins=False,
     casts_are_strict=False,
+    has_double_literals=True,
 )
 DIALECTS = {dialect.name: dialect for dialect in (DUCKDB, POSTGRES, SPARK)}

@@ -10,7 +10,7 @@ from sqlrec.engines import Engine
 from sqlrec.execution.steps import PairPass, Table
 from sqlrec.execution.walk import Recipe
 from sqlrec.facts import Facts
-from sqlrec.messages import tracked
+from sqlrec.tracking import tracked
 
 LAST_KEY = 2**31 - 1
 # Every cell of a tile is set up and read back, which pays only where the average pair has this many rows.

@@ -9,9 +9,10 @@ from sqlrec.engines.uploads import upload_arrays
 from sqlrec.estimators import Fitted
 from sqlrec.execution import blocks
 from sqlrec.execution.batch import Batch
-from sqlrec.execution.steps import Answer, Estimate, GiveUp, PairPass, Step, Table, Trial
+from sqlrec.execution.steps import Answer, Estimate, GiveUp, PairPass, Step, Table, Trial, effort
 from sqlrec.execution.symmetry import halved
 from sqlrec.execution.walk import R, Walk, stored_name
+from sqlrec.tracking import divided
 
 
 class Build(Walk[R]):
@@ -38,12 +39,11 @@ class Build(Walk[R]):
         return self._store(relation, [select])
 
     def table(self, step: Table, scope: Scope) -> str:
-        earlier = str(scope.bound[step.relation]) if step.adds_by and step.relation in scope.bound else None
-        return self._store(step.relation, blocks.queries(self.engine, scope, self.fit.facts, step), earlier)
+        return self._store(step.relation, blocks.queries(self.engine, scope, self.fit.facts, step))
 
     def answer(self, step: Answer, cuts: Sequence[str]) -> str:
         cut = self.batch().of_targets([self.scope], step.rows or 1, cuts)
-        return self._store(step.relation, (step.query(block) for [block] in cut))
+        return self._store(step.relation, (block.select(step.relation) for [block] in cut))
 
     def pair_pass(self, step: PairPass) -> None:
         solving, tables = step.solving, dict[str, str]()
@@ -66,7 +66,7 @@ class Build(Walk[R]):
         self.fit = self.fit.knowing(found or {})
 
     def one_pass(self, todo: Sequence[Step]) -> None:
-        for step in todo:
+        for step in divided(todo, [effort(step) for step in todo]):
             self.run([step])
             # Where tables build on one another, pass after pass, a planner's guesses compound.
             if isinstance(step, Table) and step.serves_as and len(todo) > 1:
@@ -95,14 +95,15 @@ class Build(Walk[R]):
                 trial.run(step.steps)
             except GiveUp:
                 return step.otherwise()
-        return {name: trial.fit.parameters[name] for name in step.keeps}
+        found = trial.fit.parameters
+        return found if step.keeps is None else {name: found[name] for name in step.keeps}
 
-    def _store(self, relation: str, selects: Iterable[str], earlier: str | None = None) -> str:
-        table = earlier
+    def _store(self, relation: str, selects: Iterable[str]) -> str:
+        table = None
         for select in selects:
             table = self._append(relation, table, select)
         assert table
-        return self._finished(relation, table, is_indexed=bool(earlier))
+        return self._finished(relation, table)
 
     def _lasting_name(self, relation: str) -> str | None:
         name = stored_name(relation)
@@ -116,9 +117,9 @@ class Build(Walk[R]):
             self.engine.create_table(table := self.engine.qualified(name), select)
         return table or self.engine.scratch(select)
 
-    def _finished(self, relation: str, table: str, is_indexed: bool = False) -> str:
+    def _finished(self, relation: str, table: str) -> str:
         file = library().files.get(relation)
-        indexes = file.indexed_by if file and not is_indexed else ()
+        indexes = file.indexed_by if file else ()
         if name := self._lasting_name(relation):
             self.engine.prepare_for_reading(name, indexes)
         else:

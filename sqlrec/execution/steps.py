@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from sqlrec.compiler import Scope, Subquery
+from sqlrec.compiler import Scope
 from sqlrec.estimators import Fitted
 
 Arrays = Mapping[str, Any]
@@ -33,8 +33,6 @@ class Table:
     serves_as: Sequence[str] = ()
     given: Constants = field(default_factory=dict)
     blocks: InBlocks | None = None
-    # Its rows are added to those that the table has, from which this column tells them.
-    adds_by: str | None = None
 
     def query(self, scope: Scope, span: object = None) -> str:
         if blocks := self.blocks:
@@ -128,7 +126,7 @@ class Trial:
     """Steps whose tables are thrown away. The numbers that it `keeps` stay: an export needs only those."""
 
     steps: Sequence["Step"]
-    keeps: Sequence[str] = ()
+    keeps: Sequence[str] | None = ()  # None keeps them all.
     otherwise: Callable[[], Mapping[str, float] | None] = dict
 
 
@@ -141,6 +139,13 @@ class Let:
     """Constants that hold from here on."""
 
     constants: Constants
+
+
+@dataclass(frozen=True)
+class Phase:
+    """What the reports of progress call the steps that follow."""
+
+    name: str
 
 
 @dataclass(frozen=True)
@@ -166,12 +171,6 @@ class Answer:
     relation: str
     rows: float | None = None
     serves_as: Sequence[str] = ()
-    # A relation that the query reads twice, and that a block computes only once.
-    shared: str | None = None
-
-    def query(self, scope: Scope) -> str:
-        shared = {self.shared: Subquery(scope.select(self.shared), is_small=True)} if self.shared else {}
-        return scope.bind(**shared).select(self.relation)
 
 
 @dataclass(frozen=True)
@@ -184,7 +183,39 @@ class Redo:
     merging: Answer
 
 
-Step = Table | Rows | PairPass | Estimate | Iterate | FoldIn | Trial | Let | Targets | Held | Answer | Redo
+Step = (
+    Table
+    | Rows
+    | PairPass
+    | Estimate
+    | Iterate
+    | FoldIn
+    | Trial
+    | Let
+    | Phase
+    | Targets
+    | Held
+    | Answer
+    | Redo
+)
+
+
+def effort(step: Step) -> float:
+    """A guess at how long it takes, where a plain table takes 1."""
+    match step:
+        case Trial():
+            return sum(map(effort, step.steps))
+        case Iterate():
+            return step.times * sum(map(effort, step.steps))
+        case PairPass():
+            return 20
+        case Answer(rows=int() | float()):
+            return 12
+        case Table(blocks=InBlocks()) | Estimate(as_arrays=True):
+            return 3
+        case Let() | Phase() | FoldIn() | Rows():
+            return 0
+    return 1
 
 
 def computed_by(steps: Iterable[Step]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """What steps do to a scope. `Build` runs the queries that result, and a plan writes them down."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import Generic, Protocol, Self, TypeVar
@@ -9,7 +9,7 @@ from typing import Generic, Protocol, Self, TypeVar
 from sqlrec.compiler import Scope, Source, Subquery, library
 from sqlrec.execution import steps
 from sqlrec.facts import Facts
-from sqlrec.messages import tracked
+from sqlrec.tracking import begin_phase, divided, tracked
 
 # The relations that have a row for each thing that a user did.
 _OF_USERS = ("ratings", "events", "users", "current_ratings", "interactions", "taken_interactions")
@@ -61,9 +61,11 @@ class Walk(ABC, Generic[R]):
     def scope(self) -> Scope:
         return replace(self.base, values={**self.fit.constants, **self.base.values})
 
-    def run(self, todo: Iterable[steps.Step]) -> Self:
-        for step in todo:
+    def run(self, todo: Sequence[steps.Step]) -> Self:
+        for step in divided(todo, [steps.effort(step) for step in todo]):
             match step:
+                case steps.Phase():
+                    begin_phase(step.name)
                 case steps.Table():
                     self._table(step)
                 case steps.Rows():

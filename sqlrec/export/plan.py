@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, count
 
-from sqlrec.compiler import Scope, Source, Subquery, library
+from sqlrec.compiler import Scope, Source, library
 from sqlrec.execution.blocks import LAST_KEY
 from sqlrec.execution.steps import Answer, Estimate, Held, PairPass, Table, Trial
 from sqlrec.execution.walk import Walk, stored_name
 from sqlrec.models import phases
 from sqlrec.models.fit import Fit
-from sqlrec.models.model import from_item
 from sqlrec.schema import fits
 from sqlrec.schema.public import DATA, MODEL
 
@@ -53,9 +52,6 @@ def plan_of(
     planner = _Planner(scope.with_values(**EVERYONE), model.fit, name_of)
     planner.run([fits.recording(fit_id, model.method), *phases.steps_of(model.fit)])
     planner.run(fits.recording_numbers(history, "recounted_parameters"))
-    for relation, parts in planner.tables.items():
-        if isinstance(parts, Subquery):
-            planner.compute(relation, parts.sql)
     return planner.statements
 
 
@@ -78,20 +74,17 @@ class _Planner(Walk[Fit]):
         return self._state(relation, lambda _: select)
 
     def table(self, step: Table, scope: Scope) -> Source:
-        """A dbt model cannot be added to, so a table that steps add to is a union until the end."""
-        variant = "".join(f"_{step.given[name]}" for name in ("side", "links_from") if name in step.given)
+        variant = f"_{step.given['side']}" if "side" in step.given else ""
         keys = self.fit.facts.catalogue_items
         blocks = self._blocks(step.blocks.table, keys, step.blocks.rows_per_key) if step.blocks else None
-        part = self._state(step.relation, partial(step.query, scope), blocks, variant)
-        if not step.adds_by:
-            return part
-        parts = filter(None, (scope.bound.get(step.relation), part))
-        return Subquery(" union all ".join(f"select * from {from_item(each)} as part" for each in parts))
+        return self._state(step.relation, partial(step.query, scope), blocks, variant)
 
     def answer(self, step: Answer, cuts: Sequence[str]) -> str:
         scope, users = self.scope, max(self.fit.facts.users, self.fit.facts.event_users)
         blocks = self._blocks("targets", users, step.rows or 1)
-        return self._state(step.relation, lambda span: step.query(_cut(scope, cuts, "target", span)), blocks)
+        return self._state(
+            step.relation, lambda span: _cut(scope, cuts, "target", span).select(step.relation), blocks
+        )
 
     def pair_pass(self, step: PairPass) -> None:
         scope, subjects = step.for_all_blocks(self.scope, self.compute), self.fit.facts.keys(step.side)

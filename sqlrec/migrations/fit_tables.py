@@ -13,7 +13,6 @@ from sqlrec.errors import DatabaseError
 from sqlrec.execution.steps import Table
 from sqlrec.models import events
 from sqlrec.models.rankers import RANKERS
-from sqlrec.models.rankers.next import WEIGHING
 from sqlrec.schema import fits
 
 _NEW, _OLD = "new_", "old_"
@@ -73,8 +72,8 @@ def _prepare(engine: Engine, fit_id: int) -> None:
     for name in _REMADE:
         if select := _written(engine, name, old | {_NEW + each: new[each] for each in new}):
             create(name, select)
-    if "reason" not in engine.columns(old["top_lists"]):
-        create("top_lists", _written(engine, "top_lists", old))
+    has_reasons = "reason" in engine.columns(old["top_lists"])
+    create("top_lists", _written(engine, "top_lists" if has_reasons else "unexplained_lists", old))
     model = fits.require_fit(engine, fit_id, old | new)
     if "catalogue" in old:
         keys = engine.prepared(_written(engine, "key_changes", old | {"new_catalogue": new["catalogue"]}))

@@ -9,7 +9,7 @@ from sqlrec.messages import counted, note
 from sqlrec.models.fit import Fit
 from sqlrec.result import Result
 
-LONGEST_HISTORY = 500  # As `longest_history()` in SQL.
+LONGEST_HISTORY = 100  # As `longest_history()` in SQL.
 
 
 def serving(fit: Fit) -> list[Step]:
@@ -70,7 +70,7 @@ def _totals(rows: Result, fit: Fit) -> dict[str, float]:
     if found.cut_histories and fit.ranker.cuts_histories:
         users = counted(found.cut_histories, "user")
         note(
-            f"{users} took over {LONGEST_HISTORY} items. Only their latest {LONGEST_HISTORY} lead to others."
+            f"{users} took over {LONGEST_HISTORY} items. Only their {LONGEST_HISTORY} weightiest lead to others."
         )
     kept = {name: found[name] or 0 for name in rows.columns if hasattr(Facts, name)}
     decided = {} if ranking.offer else {"repeats_are_usual": fit.knowing(kept).facts.has_usual_repeats}

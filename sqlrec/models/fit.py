@@ -111,11 +111,13 @@ class Fit:
             "of_events": self.ranker.of_events,
             "reads_events": method.reads_events,
             **dict.fromkeys(("in_batch", "in_bulk", "in_view", "folding_in"), False),
+            "parameters": self.parameters,
             "unit": self.unit,
             "damping": traits.damping * self.unit**2,
             "liked": self.liked,
             "liked_rating": self.facts.liked_rating if method.ranking.liked is None else self.liked,
-            "offers_repeats": self.offer == "any",
+            "offers_repeats": self.offer != "new",
+            "offers_only_repeats": self.offer == "again",
             "min_overlap": self.min_overlap,
             "bars_pairs": self.bars_pairs,
             **predictor.constants(self),
@@ -135,7 +137,15 @@ class Fit:
 
     def placing(self, n: int) -> list[Step]:
         """They give the targets' `list_places`."""
-        return [Let({"n": n}), *self.holding(), *self.ranker.placing(self, n)]
+        if self.offer == "again":
+            rows = self.ranker.rows_per_target(self, self.facts.rows_per_user)
+            placing: list[Step] = [
+                Answer("had_pairs", serves_as=["target_pairs"]),
+                Answer("list_places", rows),
+            ]
+        else:
+            placing = self.ranker.placing(self, n)
+        return [Let({"n": n}), *self.holding(), *placing]
 
     def listing(self, n: int) -> list[Step]:
         """They give the targets' `top_lists`: the same rows as `recommendations`, for less work."""

@@ -14,6 +14,7 @@ from sqlrec.models.fit import Fit
 from sqlrec.models.method import Method
 from sqlrec.models.phases import Phases
 from sqlrec.models.rankers import Prediction
+from sqlrec.tracking import as_one_fit, divided
 
 Sources = Mapping[str, Source]
 
@@ -29,6 +30,8 @@ def scope_of(dialect: Dialect, fit: Fit, data: Sources, tables: Sources) -> Scop
     """The data that this fit reads, and its tables. It has no constants yet."""
     is_read = {"events": fit.method.reads_events, "users": fit.ranker.of_events}
     scope = data_scope(dialect, {name: source for name, source in data.items() if is_read.get(name, True)})
+    # By no column's name but the id's, so that the others may change under a view.
+    scope = scope.bind(users=Subquery(scope.select("user_cells")))
     if excluded := [select(dialect) for select in fit.schema.exclusions]:
         scope = scope.bind(exclusions=Subquery(" union all ".join(excluded)))
     return scope.with_stored(tables)
@@ -57,8 +60,9 @@ class Model:
         return Build(self.engine, scope, self.fit, prefix)
 
     def fitted(self, build: Build[Fit], phases: Phases) -> Self:
-        for phase in phases:
-            build.run(phase(build.fit))
+        with as_one_fit():
+            for phase in divided(list(phases), list(phases.values())):
+                build.run(phase(build.fit))
         return replace(self, fit=build.fit, tables=build.tables)
 
     def with_data(self, **data: Source) -> Self:

@@ -65,11 +65,9 @@ def cataloguing(model: Model) -> list[Patch]:
     patches = [Patch("catalogue", f"select * from {new}", (new, "item_key"))]
     build = patched(model, patches).build()
     for step in ranker.cataloguing(model.fit):
-        table = str(build.run([replace(step, adds_by=None)]).base.bound[step.relation])
+        table = str(build.run([step]).base.bound[step.relation])
         if name := stored_name(step.relation):
-            patches.append(
-                Patch(name, f"select * from {table}", (table, step.adds_by) if step.adds_by else None)
-            )
+            patches.append(Patch(name, f"select * from {table}"))
     return patches
 
 

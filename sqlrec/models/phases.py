@@ -1,8 +1,8 @@
 """The steps of a fit, in three phases. Each depends on what the one before has found."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 
-from sqlrec.execution.steps import Estimate, Held, Step, Table
+from sqlrec.execution.steps import Estimate, Held, Phase, Step, Table
 from sqlrec.models import events, profiles
 from sqlrec.models.fit import Fit
 
@@ -10,10 +10,12 @@ from sqlrec.models.fit import Fit
 def counting(fit: Fit) -> list[Step]:
     """The keys, the profiles and the facts."""
     return [
+        Phase("counting the data"),
         Held("current_ratings", by_target=False),  # One consistent copy.
         *(events.COUNTING if fit.method.reads_events else []),
         *fit.method.predictor.profiling(),
         Estimate("pair_totals"),
+        *fit.method.ranker.counting(fit),
     ]
 
 
@@ -22,8 +24,10 @@ def learning(fit: Fit) -> list[Step]:
     panel = [Table("user_panel")] if fit.has_panel else []
     return [
         Estimate("panel_work", profiles.check),
+        Phase("learning to predict ratings"),
         *panel,
         *fit.method.predictor.steps(fit),
+        Phase("linking items"),
         *fit.ranker.steps(fit),
     ]
 
@@ -32,12 +36,20 @@ def serving(fit: Fit) -> list[Step]:
     """What only the answers, their reasons and `refresh` need."""
     n = fit.method.ranking.store_top
     lists = [fit.targets(), *fit.listing(n)] if n else [Table("no_lists")]
-    return [*(events.serving(fit) if fit.method.reads_events else []), *fit.ranker.serving(fit), *lists]
+    return [
+        Phase("counting baskets"),
+        *(events.serving(fit) if fit.method.reads_events else []),
+        Phase("gathering reasons"),
+        *fit.ranker.serving(fit),
+        Phase("storing the lists"),
+        *lists,
+    ]
 
 
-Phases = Sequence[Callable[[Fit], list[Step]]]
-OF_A_FIT: Phases = (counting, learning, serving)
-OF_A_TRIAL: Phases = (counting, learning)
+# Each with its usual share of the time.
+Phases = Mapping[Callable[[Fit], list[Step]], float]
+OF_A_TRIAL: Phases = {counting: 0.1, learning: 0.55}
+OF_A_FIT: Phases = {**OF_A_TRIAL, serving: 0.35}
 
 
 def steps_of(fit: Fit, phases: Phases = OF_A_FIT) -> list[Step]:

@@ -59,7 +59,10 @@ class Ranking(Settings):
         None, float, "Refuse a fit whose pair pass would join more rows than this.", above=0
     )
     offer: str | None = option(
-        None, ("new", "any"), "Whether what a user has had may be listed.", joined=only_one
+        None,
+        ("new", "any", "again"),
+        "List what is new to a user, what they have had, or any.",
+        joined=only_one,
     )
     horizon: str | None = option(None, str, "Foresee this much time to come, such as 30d.", metavar="TIME")
     kinds: str | None = option(

@@ -8,7 +8,7 @@ from sqlrec.evaluation.splitting import Splitting
 from sqlrec.evaluation.trials import OWN, run_trials
 from sqlrec.evaluation.workbench import workbench
 from sqlrec.models.model import Model
-from sqlrec.models.rankers.next import ITEM_SIGNALS
+from sqlrec.models.rankers.next.signals import OF_ITEMS
 from sqlrec.report.charts import BLUE, GREY, ORANGE, drawn, new_chart
 from sqlrec.report.markup import Markup, paragraph, side_by_side, tiles, titled
 
@@ -63,7 +63,7 @@ def signals(model: Model) -> Markup:
     )
     parts = model.engine.fetch(build.scope.select("signal_shares"))
     axes = new_chart("What each signal contributes", "Mean part of a listed item's log-score", "")
-    colours = [GREY if any(row.signal == each.name for each in ITEM_SIGNALS) else BLUE for row in parts]
+    colours = [GREY if row.signal in OF_ITEMS else BLUE for row in parts]
     axes.barh([labels[row.signal] for row in parts], [row.part for row in parts], color=colours)
     axes.grid(axis="y", visible=False)
     users = build.count("targets")

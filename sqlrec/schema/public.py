@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlrec.compiler import Scope, Subquery
+from sqlrec.compiler import Scope
 from sqlrec.engines import Writer
 from sqlrec.errors import StateError
 from sqlrec.models.fit import Fit
@@ -234,9 +234,7 @@ def _empty(name: str, scope: Scope) -> str:
 
 def _user_by_user(name: str, scope: Scope, logs: Sequence[str]) -> str:
     """Any filter or join on user_id then picks whose work is done."""
-    # By its ids alone, so that its other columns may change under the view.
-    theirs = scope.bind(users=Subquery(f"select user_id from {scope.read('users')}"))
-    named = " union all ".join(f"select user_id from {theirs.read(log)}" for log in logs)
+    theirs, named = scope, " union all ".join(f"select user_id from {scope.read(log)}" for log in logs)
     for log in logs:  # DuckDB would see through a plain equality, and go back to doing everybody's.
         theirs = theirs.narrowed(log, "user_id = coalesce(asked.user_id, asked.user_id)", is_small=True)
     columns = ", ".join(["asked.user_id", *_typed(name, scope)[1:]])

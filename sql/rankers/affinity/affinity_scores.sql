@@ -16,5 +16,5 @@ with judged as (
     from candidates
 )
 
-select target, item_key, item_id, chance * appeal as score, chance, prediction, basis, 1 as total
+select target, item_key, item_id, chance * appeal as score, chance, prediction, basis
 from judged

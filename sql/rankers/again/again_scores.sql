@@ -6,7 +6,6 @@ select
     catalogue.item_id,
     own_items.contribution as score,
     cast(null as double) as prediction,
-    'neighbours' as basis,
-    1 as total
+    'neighbours' as basis
 from own_items
 join catalogue on catalogue.item_key = own_items.item_key

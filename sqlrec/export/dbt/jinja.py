@@ -57,9 +57,11 @@ def spelling_macros(ids_are_text: bool) -> str:
     macros = ["{# The expressions that DuckDB and PostgreSQL spell differently. #}"]
     for name in _differing_macros():
         argument = f"cast({jinja('x')} as text)" if name == "bytewise" and ids_are_text else jinja("x")
-        postgres, duckdb = (as_template(macro(each, name, argument)) for each in (POSTGRES, DUCKDB))
+        postgres, duckdb = (
+            as_template(macro(each, name, argument, jinja("y"))) for each in (POSTGRES, DUCKDB)
+        )
         macros.append(
-            f"{{% macro {name}(x=none) -%}}\n    {{%- if target.type == 'postgres' -%}}\n        {postgres}\n"
+            f"{{% macro {name}(x=none, y=none) -%}}\n    {{%- if target.type == 'postgres' -%}}\n        {postgres}\n"
             f"    {{%- else -%}}\n        {duckdb}\n    {{%- endif -%}}\n{{%- endmacro %}}"
         )
     return "\n\n".join(macros) + "\n"

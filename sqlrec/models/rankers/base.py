@@ -14,6 +14,8 @@ class Ranker:
     # Whether it ranks from the events themselves, and so for every item in `items` and every user in `users`.
     of_events = False
     needs_predictor = False
+    # Whether a score is the chance that the user takes the item.
+    gives_chances = False
     offers_only_repeats = False
     # Whether only a user's latest items lead to others.
     cuts_histories = False
@@ -28,6 +30,10 @@ class Ranker:
     def constants(self, fit: Fit) -> Constants:
         # A product with a chance may be very small without being noise.
         return {"signal": self.name, "resolution": 1e-250}
+
+    def counting(self, fit: Fit) -> list[Step]:
+        """The sizes that it must know before it can say what its steps are."""
+        return []
 
     def steps(self, fit: Fit) -> list[Step]:
         """What its scores need, beyond the catalogue."""
@@ -48,10 +54,6 @@ class Ranker:
         """They give `list_places`. This way scores every item."""
         return [Answer("list_places", self.rows_per_target(fit, fit.facts.catalogue_items))]
 
-    def scoring_one_item(self, fit: Fit) -> list[Step]:
-        """What spares `audience` the scores of the other items."""
-        return []
-
     def rows_per_target(self, fit: Fit, pairs: float) -> float:
         """About how many rows it holds in memory to score so many items for one user."""
         return pairs if self.of_events else fit.method.predictor.rows_per_user(fit, pairs)
@@ -59,6 +61,10 @@ class Ranker:
     def rows_for_reasons(self, fit: Fit, n: int) -> float:
         """A reason takes a row for each of the user's items that leads to a listed one."""
         return n * fit.facts.rows_per_user / 4
+
+    def figures(self, fit: Fit) -> Mapping[str, float | None]:
+        """What `fit` shows of how it did on held-out items."""
+        return {}
 
     def note_rules(self, fit: Fit) -> None:
         """Say where a rule would not do what it seems to."""

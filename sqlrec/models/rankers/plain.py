@@ -2,12 +2,9 @@
 
 from typing import ClassVar
 
-from sqlrec.execution.steps import Answer, Step
+from sqlrec.execution.steps import Answer, Let, Step
 from sqlrec.models.fit import Fit
 from sqlrec.models.rankers.base import Ranker
-
-# The only items with no link that need be scored.
-HEADS = Answer("list_heads", serves_as=["target_pairs"])
 
 
 class EventRanker(Ranker):
@@ -22,7 +19,11 @@ class Popular(EventRanker):
 
     def placing(self, fit: Fit, n: int) -> list[Step]:
         rows = 2 * fit.facts.rows_per_user + n
-        return [HEADS, Answer("list_places", rows)]
+        return [
+            Let({"spare": 0}),
+            Answer("list_heads", serves_as=["target_pairs"]),
+            Answer("list_places", rows),
+        ]
 
 
 class Trending(Popular):

@@ -1,0 +1,21 @@
+-- `links`, with `alike` as it is now that there are new items.
+-- input: via_items?
+-- stored as: links
+with found as (
+    select via_item_key, item_key, together, follows, near, walk, 0 as alike from links where together + near + walk > 0
+    union all
+    select via_item_key, item_key, 0, 0, 0, 0, alike from alike_links
+)
+
+select
+    found.via_item_key,
+    found.item_key,
+    max(together) as together,
+    max(follows) as follows,
+    max(near) as near,
+    max(walk) as walk,
+    max(alike) as alike
+from found
+join via_items on via_items.item_key = found.via_item_key
+group by found.via_item_key, found.item_key
+order by via_item_key

@@ -1,0 +1,42 @@
+-- The formulas of `next`. Each signal is a column, and the driver has fitted its weight.
+
+-- What a signal adds to the sum. One that comes through links is a positive number of any size, and its scale is the
+-- typical one.
+create macro part(x) as (fitted(x, weight) * x);
+create macro link_part(x) as
+    case when x > 0 and fitted(x, weight) > 0 then fitted(x, weight) * ln(1 + x / nullif(fitted(x, scale), 0)) else 0 end;
+
+-- The sum is these three, and the parts of the attributes.
+create macro linked_part() as (
+    link_part(together_last) + link_part(together_recent) + link_part(together_all)
+    + link_part(follows_last) + link_part(follows_recent) + link_part(follows_all)
+    + link_part(near_last) + link_part(near_recent) + link_part(near_all)
+    + link_part(walk_last) + link_part(walk_recent) + link_part(walk_all)
+    + link_part(alike_last) + link_part(alike_recent) + link_part(alike_all)
+);
+
+create macro habit_part() as (
+    link_part(again_last) + link_part(again_recent) + link_part(again_all)
+    + part(seen) + part(had) + part(times) + part(occasions_since) + part(days_since) + part(own_occasions)
+    + part(share) + part(item_repeats) + part(user_repeats) + part(early) + part(late)
+    + part(own_popular) + part(own_trending) + part(own_rising)
+);
+
+create macro standing_part() as (part(popular) + part(trending) + part(rising));
+
+-- The log-odds for a visitor, or for a customer who has done nothing yet. They have weights of their own, since with no
+-- history to go by, the trend and the segments say more.
+create macro visitor_part(x) as (fitted(visitor, x, weight) * x);
+create macro visitor_standing() as (fitted(visitor, intercept) + visitor_part(trending_share) + visitor_part(rising_share));
+
+-- Above the knee, this is the logistic function. Below, where chances are small, they fall in proportion to the odds. So
+-- those items keep one order for all users, under any --boost.
+create macro chance_of(log_odds, knee) as
+    (exp(bounded(log_odds)) / (1 + exp(bounded(greatest(log_odds, knee)))));
+create macro bounded(exponent) as least(greatest(exponent, -300), 300);
+
+-- Whether the weights were learned on such an item: under --offer new, they know nothing of what a user has had.
+create macro is_learned(has_had) as (has_had <= fitted(learned_repeats));
+
+create macro shortlist() as 50;  -- The trees correct so many of a user's candidates.
+create macro days(seconds) as ((seconds) / 86400);

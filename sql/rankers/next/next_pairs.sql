@@ -1,8 +1,0 @@
--- One row per link whose reason may speak of other users.
--- input: via_items?
--- supplies: linked_items when $ranker = 'next'
-select links.via_item_key, links.item_key
-from links
-join via_items on via_items.item_key = links.via_item_key
-join signal_weights on signal_weights.signal_key = links.signal_key
-where signal_weights.signal not in ('walk', 'alike')

@@ -1,0 +1,83 @@
+-- One row per item: its own signals, which are the same for every user.
+--   popular, trending, rising: ln(1 + x) of its users, and of its events lately and just now.
+--   newcomers, item_days: its first-time users, fading as `rising` does; the days since it was first taken.
+--   item_repeats, item_gap: the share of its users who took it again, and the days that they waited; both as logarithms,
+--       and shrunk by 5 users towards those of all items.
+-- A head is among the first 40 by one of the first three, and is a candidate for everybody.
+-- input: trends
+-- stored as: item_signals
+-- indexed by: item_key
+with pairs as (
+    select
+        item_id,
+        max(age) > min(age) as is_repeated,
+        min(epoch_of(occurred_at)) as first_at,
+        days(max(epoch_of(occurred_at)) - min(epoch_of(occurred_at))) / nullif(count(distinct age) - 1, 0) as gap
+    from taken_interactions
+    where user_id is not null and is_goal = 1
+    group by user_id, item_id
+),
+
+of_users as (
+    select
+        item_id,
+        cast(count(*) as double) as users,
+        cast(count_if(is_repeated) as double) as repeaters,
+        count(gap) as gaps,
+        sum(ln(1 + gap)) as waited,
+        sum(power(cast(0.5 as double), 50 * least(greatest(coalesce((latest - first_at) / span, 1), 0), 4))) as newcomers,
+        days(max(latest - first_at)) as item_days
+    from pairs
+    cross join time_span
+    group by item_id
+),
+
+usually as (
+    select
+        (coalesce(sum(repeaters), 0) + 1) / (coalesce(sum(users), 0) + 2) as repeats,
+        coalesce(sum(waited) / nullif(sum(gaps), 0), 0) as gap
+    from of_users
+),
+
+counted as (
+    select
+        catalogue.item_key,
+        catalogue.item_id,
+        cast(coalesce(now.n, 0) as double) as n,
+        coalesce(now.lately, 0) as lately,
+        coalesce(now.just_now, 0) as just_now
+    from catalogue
+    left join trends as now on now.item_id = catalogue.item_id
+),
+
+overall as (
+    select
+        sum(lately + 0.01) as lately,
+        sum(just_now + 0.01) as just_now,
+        nth_largest(weight_key(1 + n, item_key), 40) as last_popular,
+        nth_largest(weight_key(1 + lately, item_key), 40) as last_trending,
+        nth_largest(weight_key(1 + just_now, item_key), 40) as last_rising
+    from counted
+)
+
+select
+    item_key,
+    ln(1 + n) as popular,
+    ln(1 + counted.lately) as trending,
+    ln(1 + counted.just_now) as rising,
+    ln((counted.lately + 0.01) / overall.lately) as trending_share,
+    ln((counted.just_now + 0.01) / overall.just_now) as rising_share,
+    coalesce(newcomers, 0) as newcomers,
+    coalesce(item_days, 0) as item_days,
+    ln((coalesce(repeaters, 0) + 5 * usually.repeats) / (coalesce(users, 0) + 5)) as item_repeats,
+    (coalesce(waited, 0) + 5 * usually.gap) / (coalesce(gaps, 0) + 5) as item_gap,
+    weight_key(1 + n, item_key) >= last_popular
+        or weight_key(1 + counted.lately, item_key) >= last_trending
+        or weight_key(1 + counted.just_now, item_key) >= last_rising as is_head,
+    time_span.latest as log_end
+from counted
+left join of_users on of_users.item_id = counted.item_id
+cross join overall
+cross join usually
+cross join time_span
+order by item_key

@@ -1,0 +1,40 @@
+"""The steps that give `next` its tables, and about how many rows each holds in memory."""
+
+from sqlrec.execution.steps import Table
+from sqlrec.models import events
+from sqlrec.models.fit import Fit
+from sqlrec.models.rankers.next import attributes
+
+LINKS_PER_ITEM = 80
+_HEADS = 100
+
+
+def of_the_catalogue(fit: Fit) -> list[Table]:
+    """No cut changes these."""
+    rows = 1000 if fit.facts.catalogue_items < 20_000 else 200
+    return [Table("item_words"), Table("alike_links", blocks=events.by_item(rows))]
+
+
+def of_the_log(fit: Fit) -> list[Table]:
+    facts = fit.facts
+    lines = min(facts.rows_per_user, events.LONGEST_HISTORY)
+    pairs = min(facts.event_items, 2 * lines**2 * facts.events / facts.rows_per_user / facts.catalogue_items)
+    is_taken = facts.event_items / facts.catalogue_items
+    return [
+        Table("item_signals"),
+        sorting(fit),
+        Table("segment_links", given={"attribute_number": attributes.numbering(fit, "users")}),
+        Table("link_histories"),
+        Table("history_links", blocks=events.by_item(pairs)),
+        Table("walk_links", blocks=events.by_item(100 * is_taken)),
+        Table("links", blocks=events.by_item(LINKS_PER_ITEM)),
+    ]
+
+
+def sorting(fit: Fit) -> Table:
+    return Table("item_sorts", given={"attribute_number": attributes.numbering(fit, "items")})
+
+
+def candidates_per_target(fit: Fit) -> float:
+    leading = min(fit.facts.rows_per_user, events.LONGEST_HISTORY)
+    return min(fit.facts.catalogue_items, _HEADS + LINKS_PER_ITEM * leading / 2)
