@@ -14,7 +14,8 @@ select
     max(follows) as follows,
     max(near) as near,
     max(walk) as walk,
-    max(alike) as alike
+    max(alike) as alike,
+    link_strength(max(together + follows + near), max(walk), max(alike), found.via_item_key) as strength
 from found
 join via_items on via_items.item_key = found.via_item_key
 group by found.via_item_key, found.item_key

@@ -11,8 +11,7 @@ levels as (
         nth_largest(case when competes then log_key(total, item_key) end, shortlist()) as last_key,
         coalesce(nth_largest(case when competes then total end, shortlist()), 0) as cutoff,
         coalesce(ln(sum(case when competes then exp(bounded(total)) end)), 0) as mass,
-        count(*) as pairs,
-        $with_candidates = 'all' or ($with_candidates = 'where named' and max(is_named) = 1) as goes_deep
+        count(*) as pairs
     from summed
     group by target
 )
@@ -20,4 +19,4 @@ levels as (
 select summed.*, competes and log_key(total, item_key) >= last_key as is_shortlisted, cutoff, mass, pairs
 from summed
 join levels on levels.target = summed.target
-where is_shortlisted or is_named = 1 or goes_deep
+where is_shortlisted or is_named = 1 or goes_deep or $is_sample

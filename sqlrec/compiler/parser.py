@@ -14,7 +14,7 @@ from sqlglot import exp
 from sqlrec.compiler.templates import FITTED, REPEATERS, CompileError, Expression, Part, Template
 
 _DIALECT = "duckdb"
-_TYPES = ("string", "double", "timestamp")
+_RESPELLED = ("string", "double", "timestamp", "materialized")
 _DIRECTIVE = re.compile(
     r"^-- (input|supplies|faster form of|stored as|indexed by|users in): (.*)\n", re.MULTILINE
 )
@@ -84,7 +84,7 @@ class _Text:
             return end, make()
         if word == "$":
             return place + 1, ["constant", self.word(place + 1)]
-        if word in _TYPES:
+        if word in _RESPELLED:
             return place, ["type", word]
         if word == "k" or (word.endswith("_k") and word not in REPEATERS):
             return place, ["numbered", word]

@@ -12,7 +12,7 @@ from sqlrec.errors import SettingsError
 @dataclass(frozen=True)
 class Dialect:
     name: str
-    types: Mapping[str, str]  # Its names for those of sql/ that it spells otherwise.
+    types: Mapping[str, str]  # Its names for the types of sql/, and the one hint, that it spells otherwise.
     zoned_type: str = r"timestamp.* with time zone"
     identifier_quote: str = '"'
     table_format: str = ""
@@ -91,7 +91,7 @@ POSTGRES = Dialect(
 )
 SPARK = Dialect(
     "spark",
-    {"timestamp": "timestamp_ntz"},
+    {"timestamp": "timestamp_ntz", "materialized": ""},
     zoned_type="timestamp",
     identifier_quote="`",
     table_format=" using parquet",

@@ -6,6 +6,18 @@ create macro part(x) as (fitted(x, weight) * x);
 create macro link_part(x) as
     case when x > 0 and fitted(x, weight) > 0 then fitted(x, weight) * ln(1 + x / nullif(fitted(x, scale), 0)) else 0 end;
 
+create macro link_strength(by_users, walk, alike, via) as
+    (2 * share_within(by_users, via) + share_within(walk, via) + share_within(alike, via));
+create macro share_within(x, via) as coalesce(x / nullif(sum(x) over (partition by via), 0), 0);
+
+-- Columns of a GROUP BY over `habits` and `links`. A history's three weightings are also its items' links to themselves.
+create macro summed_links() as
+    sum(again_last * together) as together_last, sum(again_recent * together) as together_recent, sum(again_all * together) as together_all,
+    sum(again_last * follows) as follows_last, sum(again_recent * follows) as follows_recent, sum(again_all * follows) as follows_all,
+    sum(again_last * near) as near_last, sum(again_recent * near) as near_recent, sum(again_all * near) as near_all,
+    sum(again_last * walk) as walk_last, sum(again_recent * walk) as walk_recent, sum(again_all * walk) as walk_all,
+    sum(again_last * alike) as alike_last, sum(again_recent * alike) as alike_recent, sum(again_all * alike) as alike_all;
+
 -- The sum is these three, and the parts of the attributes.
 create macro linked_part() as (
     link_part(together_last) + link_part(together_recent) + link_part(together_all)

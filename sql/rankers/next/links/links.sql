@@ -1,4 +1,5 @@
--- One row per pair of linked items, with a column for each kind of link.
+-- One row per pair of linked items, with a column for each kind of link. `strength` adds up their shares of the item's
+-- links, and says which pairs give candidates.
 -- input: via_items?
 -- stored as: links
 -- indexed by: via_item_key
@@ -17,7 +18,8 @@ select
     max(follows) as follows,
     max(near) as near,
     max(walk) as walk,
-    max(alike) as alike
+    max(alike) as alike,
+    link_strength(max(together + follows + near), max(walk), max(alike), found.via_item_key) as strength
 from found
 join via_items on via_items.item_key = found.via_item_key
 group by found.via_item_key, found.item_key

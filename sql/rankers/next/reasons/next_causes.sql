@@ -3,9 +3,7 @@
 -- input: target_pairs?
 -- supplies: causes when $ranker = 'next'
 with led as (
-    select
-        habits.target, links.item_key, links.via_item_key,
-        again_last as of_last, again_recent as of_recent, again_all as of_all, together, follows, near, walk, alike
+    select habits.target, links.*, again_last, again_recent, again_all
     from habits
     join links on links.via_item_key = habits.item_key
     join target_pairs on target_pairs.target = habits.target and target_pairs.item_key = links.item_key
@@ -13,16 +11,7 @@ with led as (
 ),
 
 summed as (
-    select
-        target,
-        item_key,
-        sum(of_last * together) as together_last, sum(of_recent * together) as together_recent, sum(of_all * together) as together_all,
-        sum(of_last * follows) as follows_last, sum(of_recent * follows) as follows_recent, sum(of_all * follows) as follows_all,
-        sum(of_last * near) as near_last, sum(of_recent * near) as near_recent, sum(of_all * near) as near_all,
-        sum(of_last * walk) as walk_last, sum(of_recent * walk) as walk_recent, sum(of_all * walk) as walk_all,
-        sum(of_last * alike) as alike_last, sum(of_recent * alike) as alike_recent, sum(of_all * alike) as alike_all
-    from led
-    group by target, item_key
+    select target, item_key, summed_links() from led group by target, item_key
 ),
 
 shared as (

@@ -1,5 +1,5 @@
 -- What one unit of a link from one of the target's items adds to the sum: its share of the part under each weighting.
 create macro per_link(x_last, x_recent, x_all) as (
-    share_of(of_last, x_last) + share_of(of_recent, x_recent) + share_of(of_all, x_all)
+    share_of(again_last, x_last) + share_of(again_recent, x_recent) + share_of(again_all, x_all)
 );
 create macro share_of(weight, x) as case when x > 0 then link_part(x) * weight / x else 0 end;

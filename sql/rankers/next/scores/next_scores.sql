@@ -32,8 +32,8 @@ results as (
             when is_shortlisted then greatest(
                 total + correction - avg(correction) over (partition by target), cutoff + (total - cutoff) / 100
             )
-            when is_candidate = 1 then total
-            else total - greatest(best_standing - cutoff, 0)
+            when is_candidate then total
+            else least(total - greatest(best_standing - cutoff, 0), cutoff) - 1e-6
         end as result
     from corrected
     cross join best_of_the_rest

@@ -36,7 +36,8 @@ class Next(EventRanker):
             "has_segments": bool(attributes.columns(fit, "users")),
             "attributes": max(1, *(len(attributes.columns(fit, side)) for side in attributes.SIDES)),
             "trees": summed_trees(fit.parameters),
-            "with_candidates": "none",
+            "lists_go_deep": False,
+            "is_sample": False,
         }
 
     def counting(self, fit: Fit) -> list[Step]:
@@ -74,7 +75,7 @@ class Next(EventRanker):
         return [
             Table("deep_targets"),
             Answer("next_heads", serves_as=["target_pairs"]),
-            Let({"with_candidates": "where named"}),
+            Let({"lists_go_deep": True}),
             Answer("list_places", self.rows_per_target(fit, n)),
         ]
 

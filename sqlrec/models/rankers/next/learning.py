@@ -60,7 +60,7 @@ def _sampling(fit: Fit, users: int, reading: Estimate) -> Trial:
             fit.targets("sampled_users"),
             Held("target_history"),
             Held("habits"),
-            Let({"with_candidates": "all"}),
+            Let({"is_sample": True}),
             Answer("next_sample", linking.candidates_per_target(fit)),
             reading,
         ],
