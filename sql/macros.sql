@@ -39,6 +39,10 @@ create macro key_in(weight_key) as cast(8388607 - weight_key % 8388608 as int);
 -- Whether a similarity is above 0 at 12 decimals.
 create macro is_positive(similarity) as (similarity > cast(5e-13 as double));
 
+-- Beside `time_span`: how many spans before the log's end a moment lies; what is left after so many halvings in each.
+create macro spans_before(moment) as least(greatest(coalesce((time_span.latest - moment) / time_span.span, 1), 0), 4);
+create macro faded(halvings, spans) as power(cast(0.5 as double), halvings * spans);
+
 -- Limits that keep a bot, a slip or a giant catalogue from setting the cost.
 create macro longest_history() as 100;  -- Only so many of a user's items are paired, or lead to others.
 create macro largest_basket() as 2000;  -- A larger one is no shopping trip, and is compared with nothing.

@@ -2,9 +2,19 @@
 -- supplies: counted_companions when $reads_events
 -- stored as: best_companions
 -- indexed by: item_id
-with placed as (
-    select *, row_number() over (partition by item_id order by strength desc, other_key) as place
-    from companions
+with counted as materialized (
+    select * from companions
+),
+
+weakest as (
+    select first_key, nth_largest(strength, 100) as kept from counted group by first_key
+),
+
+placed as (
+    select counted.*, row_number() over (partition by counted.first_key order by strength desc, other_key) as place
+    from counted
+    join weakest on weakest.first_key = counted.first_key
+    where strength >= kept
 )
 
 select item_id, other_id, other_key, baskets, confidence, lift, strength

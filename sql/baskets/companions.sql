@@ -12,7 +12,7 @@ with shared as (
 
 tabled as (
     select
-        one.item_id, another.item_id as other_id, other_key, baskets,
+        one.item_id, another.item_id as other_id, first_key, other_key, baskets,
         cast(baskets as double) as k, one.n as a, another.n as b, another.everywhere as n
     from shared
     join first_items as one on one.basket_item_key = shared.first_key
@@ -22,6 +22,7 @@ tabled as (
 select
     item_id,
     other_id,
+    first_key,
     other_key,
     baskets,
     k / a as confidence,

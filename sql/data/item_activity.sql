@@ -8,10 +8,7 @@ with aged as (
         item_id,
         user_id,
         case when epoch_of(occurred_at) > latest and strays <= few_rows() then weight / strays else weight end as weight,
-        case
-            when time_span.latest is null then 0
-            else least(greatest(coalesce((time_span.latest - epoch_of(occurred_at)) / time_span.span, 1), 0), 4)
-        end as spans_ago
+        case when time_span.latest is null then 0 else spans_before(epoch_of(occurred_at)) end as spans_ago
     from taken_interactions
     cross join time_span
 ),
@@ -20,8 +17,8 @@ counted as (
     select
         item_id,
         count(distinct user_id) + count_if(user_id is null) as n,
-        sum(weight * power(cast(0.5 as double), 10 * spans_ago)) as lately,
-        sum(weight * power(cast(0.5 as double), 50 * spans_ago)) as just_now
+        sum(weight * faded(10, spans_ago)) as lately,
+        sum(weight * faded(50, spans_ago)) as just_now
     from aged
     group by item_id
     union all

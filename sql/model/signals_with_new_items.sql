@@ -8,7 +8,7 @@ with least_taken as (
 
 select * from item_signals
 union all
-select item_key, 0, 0, 0, trending_share, rising_share, 0, 0, item_repeats, item_gap, false, log_end
+select item_key, 0, 0, 0, trending_share, rising_share, 0, 0, 0, item_repeats, item_gap, false, log_end
 from catalogue
 cross join least_taken
 where item_key > (select max(item_key) from item_signals)

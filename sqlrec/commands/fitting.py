@@ -139,7 +139,7 @@ def _published(model: Model) -> fits.StoredModel:
     """Build beside the live model, from one copy of the data; then switch the views."""
     engine, fit_id = model.engine, fits.next_fit_id(model.engine)
     try:
-        with engine.scratch_space(), engine.frugal(sum(count_rows(engine).values())):
+        with engine.scratch_space(), engine.frugal(_as_ratings(count_rows(engine))):
             build = model.build(fits.prefix_of(fit_id)).run([fits.recording(fit_id, model.method)])
             model = model.fitted(build, phases.OF_A_FIT)
             build.run(fits.recording_numbers(build.history))
@@ -151,6 +151,11 @@ def _published(model: Model) -> fits.StoredModel:
     finally:
         with suppress(SqlrecError):  # Whatever stays is swept by the next command that writes.
             fits.sweep(engine)
+
+
+def _as_ratings(rows: dict[str, int]) -> int:
+    """An event is wider than a rating, and a fit holds each cut of the log beside the whole."""
+    return rows["ratings"] + 3 * rows.get("events", 0)
 
 
 def _apply(model: Model, patches: list[Patch]) -> None:

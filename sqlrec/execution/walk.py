@@ -41,6 +41,7 @@ class Walk(ABC, Generic[R]):
         self.by_target: frozenset[str] = frozenset()
         self.has_converged = False
         self._working_tables: set[Source] = set()
+        self._is_branch = False
 
     @abstractmethod
     def compute(self, relation: str, select: str) -> Source: ...
@@ -93,7 +94,7 @@ class Walk(ABC, Generic[R]):
     def branch(self) -> Self:
         """A copy, whose steps replace none of this one's tables."""
         other = copy(self)
-        other.tables, other._working_tables = {}, set()
+        other.tables, other._working_tables, other._is_branch = {}, set(), True
         return other
 
     def bind(self, relation: str, table: Source) -> Self:
@@ -125,7 +126,7 @@ class Walk(ABC, Generic[R]):
         table = self.table(step, self.scope.with_values(**step.given))
         self.bind(step.relation, table)
         self.base = self.base.bind(**dict.fromkeys(step.serves_as, table))
-        if not stored_name(step.relation):
+        if self._is_branch or not stored_name(step.relation):
             self._working_tables.add(table)
         for each in sorted(map(str, replaced - set(self.base.bound.values()))):
             self.release(each)

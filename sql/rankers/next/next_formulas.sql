@@ -34,7 +34,7 @@ create macro habit_part() as (
     + part(own_popular) + part(own_trending) + part(own_rising)
 );
 
-create macro standing_part() as (part(popular) + part(trending) + part(rising));
+create macro standing_part() as (part(popular) + part(trending) + part(rising) + part(adopted) + part(newcomers));
 
 -- The log-odds for a visitor, or for a customer who has done nothing yet. They have weights of their own, since with no
 -- history to go by, the trend and the segments say more.

@@ -10,7 +10,7 @@ with hits as (
 people as (
     select
         targets.target,
-        number_of(concat('fold:', targets.user_id)) % 3 as fold,
+        number_of(concat('fold:', targets.user_id)) % 2 as fold,
         sampled_users.stands_for as users,
         count_if(not hits.is_repeat) as new_hits,
         count_if(hits.is_repeat) as repeat_hits

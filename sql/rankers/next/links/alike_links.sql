@@ -6,26 +6,28 @@ with own_words as (
 ),
 
 shared as (
-    select one.item_key as via_item_key, another.item_key, another.popularity_rank, one.weight * another.weight as product
+    select one.item_key as via_item_key, one.reach, another.item_key, another.popularity_rank, one.weight * another.weight as product
     from own_words as one
     join item_words as another on another.word_key = one.word_key
     where another.turn <= 10
     union all
-    select one.item_key, another.item_key, another.popularity_rank, one.weight * another.weight
+    select one.item_key, one.reach, another.item_key, another.popularity_rank, one.weight * another.weight
     from own_words as one
     join item_words as another on another.word_key = one.word_key
     where one.reach > 10 and another.turn between 11 and 200
 ),
 
 proposed as (
-    select via_item_key, item_key, weight_key(sum(product), popularity_rank) as strength
+    select via_item_key, item_key, max(reach) as reach, weight_key(sum(product), popularity_rank) as strength
     from shared
     where item_key <> via_item_key
     group by via_item_key, item_key, popularity_rank
 ),
 
 weakest_proposals as (
-    select via_item_key, nth_largest(strength, 60) as kept from proposed group by via_item_key
+    select via_item_key, case when max(reach) > 10 then nth_largest(strength, 60) else nth_largest(strength, 12) end as kept
+    from proposed
+    group by via_item_key
 ),
 
 compared as (

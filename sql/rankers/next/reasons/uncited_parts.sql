@@ -23,6 +23,7 @@ parts as (
                 when 'popular' then part(popular)
                 when 'trending' then part(trending)
                 when 'rising' then part(rising)
+                when 'newcomers' then part(adopted) + part(newcomers)
                 when 'sort' then by_sorts
                 when 'segment' then by_segments
                 when 'trees' then by_trees
@@ -32,7 +33,7 @@ parts as (
     from scored
     join item_signals using (item_key)
     cross join (
-        values ('popular'), ('trending'), ('rising'), ('sort'), ('segment'), ('trees'), ('calibration')
+        values ('popular'), ('trending'), ('rising'), ('newcomers'), ('sort'), ('segment'), ('trees'), ('calibration')
     ) as named (signal)
 )
 

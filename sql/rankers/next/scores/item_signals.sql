@@ -1,6 +1,7 @@
 -- One row per item: its own signals, which are the same for every user.
 --   popular, trending, rising: ln(1 + x) of its users, and of its events lately and just now.
---   newcomers, item_days: its first-time users, fading as `rising` does; the days since it was first taken.
+--   adopted, newcomers: the same of its first-time users, lately and just now.
+--   item_days: the days since it was first taken.
 --   item_repeats, item_gap: the share of its users who took it again, and the days that they waited; both as logarithms,
 --       and shrunk by 5 users towards those of all items.
 -- A head is among the first 40 by one of the first three, and is a candidate for everybody.
@@ -25,7 +26,8 @@ of_users as (
         cast(count_if(is_repeated) as double) as repeaters,
         count(gap) as gaps,
         sum(ln(1 + gap)) as waited,
-        sum(power(cast(0.5 as double), 50 * least(greatest(coalesce((latest - first_at) / span, 1), 0), 4))) as newcomers,
+        sum(faded(10, spans_before(first_at))) as came_lately,
+        sum(faded(50, spans_before(first_at))) as came_just_now,
         days(max(latest - first_at)) as item_days
     from pairs
     cross join time_span
@@ -67,7 +69,8 @@ select
     ln(1 + counted.just_now) as rising,
     ln((counted.lately + 0.01) / overall.lately) as trending_share,
     ln((counted.just_now + 0.01) / overall.just_now) as rising_share,
-    coalesce(newcomers, 0) as newcomers,
+    ln(1 + coalesce(came_lately, 0)) as adopted,
+    ln(1 + coalesce(came_just_now, 0)) as newcomers,
     coalesce(item_days, 0) as item_days,
     ln((coalesce(repeaters, 0) + 5 * usually.repeats) / (coalesce(users, 0) + 5)) as item_repeats,
     (coalesce(waited, 0) + 5 * usually.gap) / (coalesce(gaps, 0) + 5) as item_gap,

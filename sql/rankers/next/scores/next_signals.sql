@@ -4,7 +4,7 @@ select
     pairs.*,
     pairs.total - pairs.mass as softmax,
     item.popular, item.trending, item.rising, item.trending_share, item.rising_share,
-    item.newcomers, item.item_days, item.is_head,
+    item.adopted, item.newcomers, item.item_days, item.is_head,
     coalesce(own.again_last, 0) as again_last,
     coalesce(own.again_recent, 0) as again_recent,
     coalesce(own.again_all, 0) as again_all,

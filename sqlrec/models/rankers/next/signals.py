@@ -19,7 +19,7 @@ class Signal:
 
 
 LINKS = {"together": 0.1, "follows": 0.3, "near": 0.1, "walk": 0.1, "alike": 0.1, "again": 0.1}
-OF_ITEMS = {"popular": 0.1, "trending": 0.1, "rising": 0.1}
+OF_ITEMS = {"popular": 0.1, "trending": 0.1, "rising": 0.1, "adopted": 0.0, "newcomers": 0.0}
 OF_HABITS = dict.fromkeys(
     "seen had times occasions_since days_since own_occasions share item_repeats user_repeats early late "
     "own_popular own_trending own_rising".split(),
@@ -27,7 +27,7 @@ OF_HABITS = dict.fromkeys(
 )
 # The calibration reads these too.
 OF_USERS = ("user_events", "user_occasions", "idle_days")
-ONLY_FOR_TREES = ("newcomers", "item_days", *OF_USERS)
+ONLY_FOR_TREES = ("item_days", *OF_USERS)
 
 # By the names under which `reasons` adds them up.
 LABELS = {
@@ -43,6 +43,7 @@ LABELS = {
     "popular": "Many users",
     "trending": "Many events lately",
     "rising": "Many events just now",
+    "newcomers": "Many first-time users",
 }
 
 # With these, a chance is about the softmax of the sum, and a visitor's is the item's share of the trend.

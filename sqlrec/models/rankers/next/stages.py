@@ -17,7 +17,7 @@ from sqlrec.models.rankers.next.sample import Sample
 
 Numbers = dict[str, float]
 
-_FOLDS = range(3)  # As in `next_sample.sql`.
+_FOLDS = range(2)
 _FEWEST_USERS_FOR_TREES = 300
 # With fewer, which stage does best is mostly luck.
 _FEWEST_USERS_TO_JUDGE = 30
