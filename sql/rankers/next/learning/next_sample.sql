@@ -10,14 +10,14 @@ with hits as (
 people as (
     select
         targets.target,
-        number_of(concat('fold:', targets.user_id)) % 2 as fold,
+        sampled_users.fold,
         sampled_users.stands_for as users,
         count_if(not hits.is_repeat) as new_hits,
         count_if(hits.is_repeat) as repeat_hits
     from targets
     join sampled_users on sampled_users.user_id = targets.user_id
     left join hits on hits.target = targets.target
-    group by targets.target, targets.user_id, sampled_users.stands_for
+    group by targets.target, sampled_users.fold, sampled_users.stands_for
 ),
 
 marks as (

@@ -44,7 +44,7 @@ weighted as (
 ),
 
 weakest as (
-    select via_item_key, nth_largest(strength, 50) as kept, nth_largest(strength, 12) as hopped
+    select via_item_key, nth_largest(strength, 50) as kept, nth_largest(strength, 10) as hopped
     from weighted
     group by via_item_key
 )

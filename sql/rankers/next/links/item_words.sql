@@ -39,7 +39,7 @@ select
     word_key,
     weight,
     -- How many of a word's items it is compared with. Few histories hold an item that is far down the catalogue.
-    case when n > 0 and popularity_rank <= 15000 then 200 else 10 end as reach,
+    case when n > 0 and popularity_rank <= 15000 then 100 else 10 end as reach,
     row_number() over (partition by word_key order by popularity_rank) as turn
 from scaled
 join catalogue on catalogue.item_key = scaled.item_key

@@ -1,5 +1,5 @@
--- One row per item and each of the 20 where two hops from it most often end, with the chance of that. A hop goes along one
--- of an item's 12 strongest links, in proportion to `near`.
+-- One row per item and each of the 15 where two hops from it most often end, with the chance of that. A hop goes along one
+-- of an item's 10 strongest links, in proportion to `near`.
 -- input: via_items?
 with hops as (
     select via_item_key, item_key, near / sum(near) over (partition by via_item_key) as chance
@@ -17,7 +17,7 @@ walked as (
 ),
 
 weakest as (
-    select via_item_key, nth_largest(weight_key(walk, item_key), 20) as kept from walked group by via_item_key
+    select via_item_key, nth_largest(weight_key(walk, item_key), 15) as kept from walked group by via_item_key
 )
 
 select walked.via_item_key, item_key, walk

@@ -4,12 +4,14 @@
 --   item_days: the days since it was first taken.
 --   item_repeats, item_gap: the share of its users who took it again, and the days that they waited; both as logarithms,
 --       and shrunk by 5 users towards those of all items.
--- A head is among the first 40 by one of the first three, and is a candidate for everybody.
+-- A head is a candidate for everybody. It is among the first 40 by one of the first three, or so many more, up to 300, as
+-- the average user has had already.
 -- input: trends
 -- stored as: item_signals
 -- indexed by: item_key
 with pairs as (
     select
+        user_id,
         item_id,
         max(age) > min(age) as is_repeated,
         min(epoch_of(occurred_at)) as first_at,
@@ -56,9 +58,7 @@ overall as (
     select
         sum(lately + 0.01) as lately,
         sum(just_now + 0.01) as just_now,
-        nth_largest(weight_key(1 + n, item_key), 40) as last_popular,
-        nth_largest(weight_key(1 + lately, item_key), 40) as last_trending,
-        nth_largest(weight_key(1 + just_now, item_key), 40) as last_rising
+        40 + (select least(count(*) / cast(greatest(count(distinct user_id), 1) as double), 300) from pairs) as heads
     from counted
 )
 
@@ -74,9 +74,11 @@ select
     coalesce(item_days, 0) as item_days,
     ln((coalesce(repeaters, 0) + 5 * usually.repeats) / (coalesce(users, 0) + 5)) as item_repeats,
     (coalesce(waited, 0) + 5 * usually.gap) / (coalesce(gaps, 0) + 5) as item_gap,
-    weight_key(1 + n, item_key) >= last_popular
-        or weight_key(1 + counted.lately, item_key) >= last_trending
-        or weight_key(1 + counted.just_now, item_key) >= last_rising as is_head,
+    least(
+        row_number() over (order by n desc, item_key),
+        row_number() over (order by weight_key(1 + counted.lately, item_key) desc),
+        row_number() over (order by weight_key(1 + counted.just_now, item_key) desc)
+    ) <= overall.heads as is_head,
     time_span.latest as log_end
 from counted
 left join of_users on of_users.item_id = counted.item_id

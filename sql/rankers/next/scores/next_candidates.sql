@@ -1,4 +1,4 @@
--- One row per target and item that their history leads to, or that `target_pairs` names. The candidates are the 120 that
+-- One row per target and item that their history leads to, or that `target_pairs` names. The candidates are the 100 that
 -- it leads to most strongly, the target's own items, those that their segments favour, and the heads.
 -- input: target_pairs?
 -- supplies: summed_pairs otherwise
@@ -32,7 +32,7 @@ pulled as (
 ),
 
 weakest as (
-    select target, nth_largest(pull, 120) as kept, max(is_named) as has_named from pulled group by target
+    select target, nth_largest(pull, 100) as kept, max(is_named) as has_named from pulled group by target
 )
 
 select pulled.target, item_key, is_free = 1 or coalesce(pull >= kept, false) as is_candidate, is_named, has_named

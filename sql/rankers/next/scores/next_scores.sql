@@ -1,5 +1,6 @@
 -- One row per pair that may be recommended. The score is the chance that the target takes the item.
---   1. The trees correct the shortlist. They move it neither up nor down as a whole, and push nothing out of it.
+--   1. The trees correct the shortlist. A smooth max(0, lead) keeps it above the cutoff, in their order. With no trees,
+--      $trees is NULL.
 --   2. The other items follow by their sums, and those that are no candidates stay below the cutoff.
 --   3. The calibration is a logistic regression on that result and on the target. Its two slopes are positive, so it keeps
 --      the order. A target with no history has a visitor's log-odds.
@@ -14,7 +15,7 @@ with best_of_the_rest as (
 corrected as (
     select
         target, item_key, has_had, is_candidate, is_shortlisted, total, cutoff,
-        once(case when is_shortlisted then $trees end) as correction,
+        once(case when is_shortlisted then total - cutoff + $trees end) as lead_over_cutoff,
         abs(total - standing) > 1e-12 as is_personal,
         fitted(calibration, intercept) + fitted(calibration, cutoff) * cutoff + fitted(calibration, mass) * mass
             + fitted(calibration, user_events) * user_events + fitted(calibration, user_occasions) * user_occasions
@@ -29,9 +30,7 @@ results as (
     select
         *,
         case
-            when is_shortlisted then greatest(
-                total + correction - avg(correction) over (partition by target), cutoff + (total - cutoff) / 100
-            )
+            when lead_over_cutoff is not null then cutoff + (lead_over_cutoff + sqrt(lead_over_cutoff * lead_over_cutoff + 0.1)) / 2
             when is_candidate then total
             else least(total - greatest(best_standing - cutoff, 0), cutoff) - 1e-6
         end as result

@@ -9,7 +9,7 @@ from sqlrec.models.fit import Fit
 from sqlrec.models.rankers.next import linking
 from sqlrec.result import Result
 
-_USERS_OF_A_CUT = 3000
+_USERS = 5000
 _USERS_OF_A_ROUGH_SUM = 500
 _FEWEST_USERS = 5
 _FEWEST_USERS_FOR_TWO_CUTS = 100
@@ -27,7 +27,7 @@ def learning(fit: Fit) -> Trial:
         steps += [Table("sampled_users"), Estimate("sampled_users", _require_enough)] if cut == 1 else []
         steps += [Table("item_activity", serves_as=["trends"]), *linking.of_the_log(fit)]
         steps += [roughly] if cut == 1 and fit.facts.event_items > _SHORTLIST else []
-        steps += [_sampling(fit, _USERS_OF_A_CUT, Estimate("next_sample", samples.add, as_arrays=True))]
+        steps += [_sampling(fit, _USERS // cuts, Estimate("next_sample", samples.add, as_arrays=True))]
     fitting = [Phase("fitting the sum, the trees and the calibration"), Estimate(None, samples.fitted, True)]
     return Trial([*steps, *fitting], keeps=None, otherwise=_unfitted)
 
@@ -41,7 +41,7 @@ def _cutting(fit: Fit, cut: int) -> list[Step]:
         "until": 1e18,
         "salt": "weights:",
         "live_occasions": 0,
-        "most_users": _USERS_OF_A_CUT if split == "after" else min(_USERS_OF_A_CUT, facts.event_users // 3),
+        "most_users": _USERS if split == "after" else _givers(fit),
     }
     return [
         Let(where),
@@ -75,13 +75,19 @@ def _split(fit: Fit) -> str:
     return "last" if facts.latest and facts.returning_users >= max(facts.event_users / 20, 1) else "random"
 
 
+def _givers(fit: Fit) -> int:
+    """How many users give up their last occasion, or some items. The links need the others'."""
+    return min(_USERS, fit.facts.event_users // 3)
+
+
 def _cuts(fit: Fit) -> int:
-    """Two, so that one burst cannot set the weights, if enough is left before the earlier one."""
-    facts, split = fit.facts, _split(fit)
-    has_time = (
-        split == "last" or 3 * (fit.method.ranking.horizon_seconds() or 0) < facts.latest - facts.earliest
-    )
-    return 2 if split != "random" and has_time and facts.returning_users >= _FEWEST_USERS_FOR_TWO_CUTS else 1
+    """Two, so that one burst cannot set the weights, if enough is left before the earlier one.
+
+    Under `last`, each user has a cut of their own, so a second round is needed only to fill the sample.
+    """
+    facts, horizon = fit.facts, fit.method.ranking.horizon_seconds() or 0
+    allows_two = {"after": 3 * horizon < facts.latest - facts.earliest, "last": _givers(fit) < _USERS / 2}
+    return 2 if allows_two.get(_split(fit)) and facts.returning_users >= _FEWEST_USERS_FOR_TWO_CUTS else 1
 
 
 @dataclass

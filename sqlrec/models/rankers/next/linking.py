@@ -5,13 +5,13 @@ from sqlrec.models import events
 from sqlrec.models.fit import Fit
 from sqlrec.models.rankers.next import attributes
 
-LINKS_PER_ITEM = 80
-_HEADS = 100
+LINKS_PER_ITEM = 70
+_HEADS = 70
 
 
 def of_the_catalogue(fit: Fit) -> list[Table]:
     """No cut changes these."""
-    rows = 1000 if fit.facts.catalogue_items < 20_000 else 200
+    rows = 300 if fit.facts.catalogue_items < 20_000 else 100
     return [Table("item_words"), Table("alike_links", blocks=events.by_item(rows))]
 
 
@@ -37,4 +37,4 @@ def sorting(fit: Fit) -> Table:
 
 def candidates_per_target(fit: Fit) -> float:
     leading = min(fit.facts.rows_per_user, events.LONGEST_HISTORY)
-    return min(fit.facts.catalogue_items, _HEADS + LINKS_PER_ITEM * leading / 4)
+    return min(fit.facts.catalogue_items, _HEADS + LINKS_PER_ITEM * leading / 5)

@@ -17,8 +17,8 @@ _GAINS = 1 / np.log2(2 + np.arange(_PLACES))
 
 def compact(rows: Arrays) -> Arrays:
     """In one order and at one precision, whichever engine gave them."""
-    order = np.lexsort((rows["item_key"], rows["target"]))
-    return {name: rounded(np.nan_to_num(np.asarray(column, float)[order])) for name, column in rows.items()}
+    order = np.argsort(rows["target"] * 2.0**23 + rows["item_key"])
+    return {name: rounded(np.asarray(column))[order] for name, column in rows.items()}
 
 
 class Sample:
@@ -61,7 +61,7 @@ class Sample:
 
     def places(self, scores: Array) -> Array:
         """From 1, counting the candidates that each row stands for."""
-        order = np.lexsort((-scores, self.user_of))
+        order = np.argsort(self.user_of * (np.ptp(scores) + 1) - scores, kind="stable")
         counts = self["stands_for"][order]
         before, places = np.cumsum(counts) - counts, np.empty(len(self))
         places[order] = 1 + before - before[self.starts][self.user_of]

@@ -56,6 +56,11 @@ class Sum:
     def totals(self, sample: Sample, weights: Array) -> Array:
         return sum((x * weight for x, weight in zip(self.design(sample), weights, strict=True)), np.zeros(1))
 
+    def heeded(self, weights: Array) -> list[str]:
+        """Links are the costly signals. If the trees pass over those with no weight, SQL need not sum them."""
+        weighed = zip(self._signals, weights, strict=True)
+        return [each.name for each, weight in weighed if weight or not each.has_scale]
+
     def plain(self, name: str) -> Array:
         return np.array([_PLAIN_WEIGHTS[name].get(each.name, 0) for each in self._signals])
 
@@ -80,7 +85,7 @@ def all_stages(whole: Sample, fit: Fit) -> Fitted:
         unseen[folds == fold] = stage.totals(
             sample.where(folds == fold), stage.fitted(folds != fold, weights)[0]
         )
-    corrections, trees = _trees(sample, totals, fit)
+    corrections, trees = _trees(sample, totals, stage.heeded(weights))
     results = {"sum": unseen, **({"trees": _corrected(sample, unseen, corrections)} if trees else {})}
     figures, users = _figures(sample, results, fit)
     best = max(figures, key=figures.__getitem__) if users >= _FEWEST_USERS_TO_JUDGE else "sum"
@@ -96,14 +101,14 @@ def all_stages(whole: Sample, fit: Fit) -> Fitted:
     )
 
 
-def _trees(sample: Sample, totals: Array, fit: Fit) -> tuple[Array, Numbers]:
+def _trees(sample: Sample, totals: Array, heeded: list[str]) -> tuple[Array, Numbers]:
     """Each shortlisted row's correction by the trees of the other folds; and the trees of all."""
     is_shortlisted, corrections = sample["is_shortlisted"] > 0, np.zeros(len(sample))
     rows = sample.where(is_shortlisted)
     teaches, folds = rows.has_a_hit() > 0, rows["fold"]
     if teaches[rows.starts].sum() < _FEWEST_USERS_FOR_TREES:
         return corrections, {}
-    names = [*(each.name for each in signals.of_the_sum(fit)), *signals.ONLY_FOR_TREES]
+    names = [*heeded, *signals.ONLY_FOR_TREES]
     of_the_sum = {"total": totals[is_shortlisted], "softmax": (totals - sample.mass(totals))[is_shortlisted]}
     columns = (
         rounded(of_the_sum[name]) if name in of_the_sum else rows[name] for name in (*names, *of_the_sum)
@@ -118,17 +123,13 @@ def _trees(sample: Sample, totals: Array, fit: Fit) -> tuple[Array, Numbers]:
     for fold in _FOLDS:
         theirs = np.flatnonzero(is_shortlisted)[folds == fold]
         corrections[theirs] = fitted(teaches & (folds != fold)).corrections(read[folds == fold])
-    corrections[is_shortlisted] -= rows.over_user(np.add, corrections[is_shortlisted]) / rows.over_user(
-        np.add, np.ones(len(rows))
-    )
     return corrections, fitted(teaches).numbers([*names, *of_the_sum])
 
 
 def _corrected(sample: Sample, totals: Array, corrections: Array) -> Array:
     cutoff = sample.cutoff(totals)
-    return np.where(
-        totals >= cutoff, np.maximum(totals + corrections, cutoff + (totals - cutoff) / 100), totals
-    )
+    lead = totals + corrections - cutoff
+    return np.where(totals >= cutoff, cutoff + (lead + np.sqrt(lead**2 + 0.1)) / 2, totals)
 
 
 def _figures(sample: Sample, results: Mapping[str, Array], fit: Fit) -> tuple[Numbers, int]:
