@@ -7,7 +7,7 @@ create macro link_part(x) as
     case when x > 0 and fitted(x, weight) > 0 then fitted(x, weight) * ln(1 + x / nullif(fitted(x, scale), 0)) else 0 end;
 
 create macro link_strength(by_users, walk, alike, via) as
-    (2 * share_within(by_users, via) + share_within(walk, via) + share_within(alike, via));
+    (2 * share_within(by_users, via) + share_within(walk, via) / 2 + 1.5 * share_within(alike, via));
 create macro share_within(x, via) as coalesce(x / nullif(sum(x) over (partition by via), 0), 0);
 
 -- Columns of a GROUP BY over `habits` and `links`. A history's three weightings are also its items' links to themselves.

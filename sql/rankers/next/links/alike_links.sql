@@ -1,4 +1,4 @@
--- One row per item and each of the 25 most like it: the cosine of their `item_words`. Of equals, the more popular leads.
+-- One row per item and each of the 40 most like it: the cosine of their `item_words`. Of equals, the more popular leads.
 -- Each word proposes its most popular items, so that a common one squares nothing, and the best proposals are compared.
 -- input: via_items?
 with own_words as (
@@ -25,7 +25,7 @@ proposed as (
 ),
 
 weakest_proposals as (
-    select via_item_key, case when max(reach) > 10 then nth_largest(strength, 50) else nth_largest(strength, 12) end as kept
+    select via_item_key, case when max(reach) > 10 then nth_largest(strength, 60) else nth_largest(strength, 12) end as kept
     from proposed
     group by via_item_key
 ),
@@ -41,7 +41,7 @@ compared as (
 ),
 
 weakest as (
-    select via_item_key, nth_largest(weight_key(alike, popularity_rank), 25) as kept from compared group by via_item_key
+    select via_item_key, nth_largest(weight_key(alike, popularity_rank), 40) as kept from compared group by via_item_key
 )
 
 select compared.via_item_key, item_key, alike

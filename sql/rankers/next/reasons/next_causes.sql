@@ -7,7 +7,7 @@ with led as (
     from habits
     join links on links.via_item_key = habits.item_key
     join target_pairs on target_pairs.target = habits.target and target_pairs.item_key = links.item_key
-    where leads_on
+    where strength >= least_strength
 ),
 
 summed as (

@@ -31,7 +31,10 @@ select
     target,
     item_key,
     turn,
-    turn <= longest_history() as leads_on,
+    -- Only the weightiest items lead on, and the lighter one is, the stronger a link must be.
+    case
+        when turn <= longest_history() then fitted(least_pull) / (of_last + of_recent + of_all) / (least(items, longest_history()) + 3)
+    end as least_strength,
     of_last as again_last,
     of_recent as again_recent,
     of_all as again_all,

@@ -4,7 +4,7 @@
 --   item_days: the days since it was first taken.
 --   item_repeats, item_gap: the share of its users who took it again, and the days that they waited; both as logarithms,
 --       and shrunk by 5 users towards those of all items.
--- A head is a candidate for everybody. It is among the first 40 by one of the first three, or so many more, up to 300, as
+-- A head is a candidate for everybody. It is among the first 20 by one of the first three, or so many more, up to 300, as
 -- the average user has had already.
 -- input: trends
 -- stored as: item_signals
@@ -58,7 +58,7 @@ overall as (
     select
         sum(lately + 0.01) as lately,
         sum(just_now + 0.01) as just_now,
-        40 + (select least(count(*) / cast(greatest(count(distinct user_id), 1) as double), 300) from pairs) as heads
+        20 + (select least(count(*) / cast(greatest(count(distinct user_id), 1) as double), 300) from pairs) as heads
     from counted
 )
 

@@ -1,4 +1,4 @@
--- One row per target and item that their history leads to, or that `target_pairs` names. The candidates are the 100 that
+-- One row per target and item that their history leads to, or that `target_pairs` names. The candidates are the 70 that
 -- it leads to most strongly, the target's own items, those that their segments favour, and the heads.
 -- input: target_pairs?
 -- supplies: summed_pairs otherwise
@@ -6,7 +6,7 @@ with proposed as (
     select target, links.item_key, (again_last + again_recent + again_all) * strength as pull, 0 as is_free, 0 as is_named
     from habits
     join links on links.via_item_key = habits.item_key
-    where leads_on
+    where strength >= least_strength
     union all
     select target, item_key, 0, 1, 0 from habits
     union all
@@ -32,7 +32,7 @@ pulled as (
 ),
 
 weakest as (
-    select target, nth_largest(pull, 100) as kept, max(is_named) as has_named from pulled group by target
+    select target, nth_largest(pull, 70) as kept, max(is_named) as has_named from pulled group by target
 )
 
 select pulled.target, item_key, is_free = 1 or coalesce(pull >= kept, false) as is_candidate, is_named, has_named

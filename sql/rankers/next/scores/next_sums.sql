@@ -11,7 +11,7 @@ by_links as (
     select habits.target, links.item_key, summed_links()
     from habits
     join links on links.via_item_key = habits.item_key
-    where leads_on and exists (select 1 from pairs where pairs.target = habits.target and pairs.item_key = links.item_key)
+    where strength >= least_strength and exists (select 1 from pairs where pairs.target = habits.target and pairs.item_key = links.item_key)
     group by habits.target, links.item_key
 ),
 

@@ -37,4 +37,4 @@ def sorting(fit: Fit) -> Table:
 
 def candidates_per_target(fit: Fit) -> float:
     leading = min(fit.facts.rows_per_user, events.LONGEST_HISTORY)
-    return min(fit.facts.catalogue_items, _HEADS + LINKS_PER_ITEM * leading / 5)
+    return min(fit.facts.catalogue_items, _HEADS + LINKS_PER_ITEM * leading / 6)

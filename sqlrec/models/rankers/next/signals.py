@@ -7,6 +7,8 @@ from sqlrec.models.rankers.next import attributes
 
 _WEIGHTINGS = ("last", "recent", "all")
 _USUAL_SCALE = 0.01
+# It leaves out about half of the links that a history reaches. A small log can afford them all.
+_LEAST_PULL, _MANY_EVENTS = 0.17, 50_000
 
 
 @dataclass(frozen=True)
@@ -79,4 +81,5 @@ def beside_the_sum(fit: Fit) -> dict[str, float]:
 def usual_numbers(fit: Fit) -> dict[str, float]:
     signals = of_the_sum(fit)
     scales = {f"{each.name}_scale": _USUAL_SCALE for each in signals if each.has_scale}
-    return {f"{each.name}_weight": each.usual for each in signals} | scales | beside_the_sum(fit)
+    pruning = {"least_pull": _LEAST_PULL if fit.facts.events >= _MANY_EVENTS else 0}
+    return {f"{each.name}_weight": each.usual for each in signals} | scales | pruning | beside_the_sum(fit)
