@@ -1,8 +1,9 @@
 """The likelihoods of hits among sampled candidates, each of which stands for some that were left out."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.special import expit
 
 from sqlrec.estimators.newton import Array
 
@@ -29,24 +30,37 @@ class Softmax:
         return float(self._hits @ weights - (tops + np.log(totals)).sum()), masses / totals[self._user_of]
 
     def slope_and_bend(self, chances: Array) -> tuple[Array, Array]:
-        by_user = csr_array((chances, np.arange(len(chances)), np.append(self._starts, len(chances))))
-        expected = by_user @ self._design
+        expected = np.column_stack(
+            [np.add.reduceat(column * chances, self._starts) for column in self._design.T]
+        )
         return self._hits - expected.sum(0), _gram(self._design, chances) - expected.T @ expected
 
 
 class Logistic:
     """Each candidate is a hit or not, whatever the others are."""
 
-    def __init__(self, design: Array, is_hit: Array, stands_for: Array, offset: Array | float = 0) -> None:
-        self._design, self._is_hit, self._counts, self._offset = design, is_hit, stands_for, offset
+    def __init__(self, design: Array, is_hit: Array, stands_for: Array) -> None:
+        self._design, self._is_hit, self._counts = design, is_hit, stands_for
 
     def at(self, weights: Array) -> tuple[float, Array]:
-        log_odds = self._design @ weights + self._offset
-        return float(self._counts @ (self._is_hit * log_odds - np.logaddexp(0, log_odds))), expit(log_odds)
+        log_odds = self._design @ weights
+        return float(self._counts @ (self._is_hit * log_odds - np.logaddexp(0, log_odds))), logistic(log_odds)
 
     def slope_and_bend(self, chances: Array) -> tuple[Array, Array]:
         slope = (self._counts * (self._is_hit - chances)) @ self._design
         return slope, _gram(self._design, self._counts * chances * (1 - chances))
+
+
+def logistic(log_odds: Array) -> Array:
+    return (1 + np.tanh(log_odds / 2)) / 2
+
+
+def design_of(columns: Iterable[Array], rows: int, width: int, kind: type = float) -> Any:
+    """A column at a time, so that no second copy is held."""
+    design: Any = np.empty((rows, width), kind, order="F")
+    for place, column in enumerate(columns):
+        design[:, place] = column
+    return design
 
 
 def _gram(design: Array, weights: Array) -> Array:

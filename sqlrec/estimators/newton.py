@@ -4,7 +4,6 @@ from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import lsq_linear
 
 Array = NDArray[np.float64]
 
@@ -36,12 +35,24 @@ def maximise(
     while len(history) < MAX_ITERATIONS:
         history.append(value)
         slope, bend = likelihood.slope_and_bend(chances)
-        root = np.linalg.cholesky(bend + _RIDGE * np.eye(len(usual)))
-        pull = np.linalg.solve(root, slope - _RIDGE * (weights - usual))
-        step = lsq_linear(root.T, pull, (lowest - weights, np.inf), method="bvls").x
+        slope, bend = slope - _RIDGE * (weights - usual), bend + _RIDGE * np.eye(len(usual))
+        step = _bounded_step(slope, bend, lowest - weights)
         while (tried := penalised(weights + step))[0] < value - 1e-9 * abs(value):
             step /= 2
         weights, (value, chances) = np.maximum(weights + step, lowest), tried
         if np.abs(step).max() < _LEAST_STEP:
             break
     return weights.round(_DIGITS), history
+
+
+def _bounded_step(slope: Array, bend: Array, least: Array) -> Array:
+    """The best step of at `least` so much. Those that would go too far are held, and let go if they pull back."""
+    is_held = least == 0
+    for _ in range(3 * len(slope)):
+        step, free = np.where(is_held, least, 0), ~is_held
+        step[free] = np.linalg.solve(bend[np.ix_(free, free)], (slope - bend @ step)[free])
+        is_wrong = np.where(is_held, slope - bend @ step > 1e-9, step < least)
+        if not is_wrong.any():
+            break
+        is_held[np.argmax(is_wrong)] ^= True
+    return np.maximum(step, least)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-import xgboost
 
 from sqlrec.estimators.newton import Array
 
@@ -30,6 +29,8 @@ _SETTINGS = {
 class Trees:
     def __init__(self, signals: Array, scores: Array, users: Array, is_hit: Array) -> None:
         """Rows are sorted by user."""
+        import xgboost  # It is slow to load, and a small log has no trees.
+
         rows = xgboost.DMatrix(signals, is_hit, base_margin=scores, qid=users, nthread=2)
         self._booster = xgboost.train(_SETTINGS, rows, _TREES)
 

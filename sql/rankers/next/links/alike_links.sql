@@ -1,50 +1,58 @@
--- One row per item and each of the 40 most like it: the cosine of their `item_words`. Of equals, the more popular leads.
--- Each word proposes its most popular items, so that a common one squares nothing, and the best proposals are compared.
+-- One row per item and each of the 40 or so most like it: the cosine of their `item_words`. Of equals, the more popular leads.
+-- Each word proposes its 100 most popular items, so that a common word squares nothing, and the best 60 proposals are
+-- compared. Few histories hold an item that is not common, so for that the numbers are 10 and 12.
 -- input: via_items?
 with own_words as (
-    select item_words.* from item_words join via_items on via_items.item_key = item_words.item_key
+    select twin_key, word_key, weight, is_common
+    from item_words
+    join via_items on via_items.item_key = item_words.twin_key
+    where item_words.item_key = twin_key
 ),
 
 shared as (
-    select one.item_key as via_item_key, one.reach, another.item_key, another.popularity_rank, one.weight * another.weight as product
+    select one.twin_key, one.is_common, another.item_key, another.popularity_rank, one.weight * another.weight as product
     from own_words as one
     join item_words as another on another.word_key = one.word_key
     where another.turn <= 10
     union all
-    select one.item_key, one.reach, another.item_key, another.popularity_rank, one.weight * another.weight
+    select one.twin_key, one.is_common, another.item_key, another.popularity_rank, one.weight * another.weight
     from own_words as one
     join item_words as another on another.word_key = one.word_key
-    where one.reach > 10 and another.turn between 11 and 100
+    where one.is_common and another.turn between 11 and 100
 ),
 
 proposed as (
-    select via_item_key, item_key, max(reach) as reach, weight_key(sum(product), popularity_rank) as strength
+    select twin_key, is_common, item_key, weight_key(sum(product), popularity_rank) as promise
     from shared
-    where item_key <> via_item_key
-    group by via_item_key, item_key, popularity_rank
+    group by twin_key, is_common, item_key, popularity_rank
 ),
 
-weakest_proposals as (
-    select via_item_key, case when max(reach) > 10 then nth_largest(strength, 60) else nth_largest(strength, 12) end as kept
+least_promising as (
+    select twin_key, case when is_common then nth_largest(promise, 60) else nth_largest(promise, 12) end as kept
     from proposed
-    group by via_item_key
+    group by twin_key, is_common
 ),
 
 compared as (
-    select proposed.via_item_key, proposed.item_key, another.popularity_rank, sum(one.weight * another.weight) as alike
+    select
+        proposed.twin_key,
+        proposed.item_key,
+        sum(one.weight * another.weight) as alike,
+        weight_key(sum(one.weight * another.weight), another.popularity_rank) as likeness
     from proposed
-    join weakest_proposals as weakest on weakest.via_item_key = proposed.via_item_key
-    join own_words as one on one.item_key = proposed.via_item_key
+    join least_promising on least_promising.twin_key = proposed.twin_key
+    join own_words as one on one.twin_key = proposed.twin_key
     join item_words as another on another.item_key = proposed.item_key and another.word_key = one.word_key
-    where strength >= kept
-    group by proposed.via_item_key, proposed.item_key, another.popularity_rank
+    where promise >= kept
+    group by proposed.twin_key, proposed.item_key, another.popularity_rank
 ),
 
-weakest as (
-    select via_item_key, nth_largest(weight_key(alike, popularity_rank), 40) as kept from compared group by via_item_key
+least_alike as (
+    select twin_key, nth_largest(likeness, 40) as kept from compared group by twin_key
 )
 
-select compared.via_item_key, item_key, alike
+select twins.item_key as via_item_key, compared.item_key, alike
 from compared
-join weakest on weakest.via_item_key = compared.via_item_key
-where weight_key(alike, popularity_rank) >= kept
+join least_alike on least_alike.twin_key = compared.twin_key
+join (select distinct twin_key, item_key from item_words) as twins on twins.twin_key = compared.twin_key
+where likeness >= kept and compared.item_key <> twins.item_key

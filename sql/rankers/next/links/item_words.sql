@@ -15,6 +15,8 @@ words as (
         name,
         word,
         count(*) as holders,
+        number_of(concat(name, ' ', word)) as one_mark,
+        number_of(concat(word, '  ', name)) as other_mark,
         ln((select cast(count(*) as double) from catalogue) / count(*)) as weight,
         cast(row_number() over (order by count(*) = 1, count(*), bytewise(name), bytewise(word)) as int) as word_key
     from held
@@ -27,21 +29,32 @@ scaled as (
         word_key,
         holders,
         weight / sqrt(sum(weight * weight) over (partition by item_key)) as weight,
+        sum(one_mark) over (partition by item_key) as one_mark,
+        sum(other_mark) over (partition by item_key) as other_mark,
         row_number() over (partition by item_key order by word_key) as rarity
     from held
     join words on words.name = held.name and words.word = held.word
     where weight > 0
+),
+
+kept as (
+    select
+        scaled.item_key,
+        popularity_rank,
+        word_key,
+        weight,
+        n > 0 and popularity_rank <= 15000 as is_common,
+        one_mark,
+        other_mark
+    from scaled
+    join catalogue on catalogue.item_key = scaled.item_key
+    where holders > 1 and rarity <= 32
 )
 
 select
-    scaled.item_key,
-    popularity_rank,
-    word_key,
-    weight,
-    -- How many of a word's items it is compared with. Few histories hold an item that is far down the catalogue.
-    case when n > 0 and popularity_rank <= 15000 then 100 else 10 end as reach,
+    *,
+    -- Items with the same words are compared once, as the first of them. Two sums of hashes tell the words.
+    min(item_key) over (partition by is_common, one_mark, other_mark) as twin_key,
     row_number() over (partition by word_key order by popularity_rank) as turn
-from scaled
-join catalogue on catalogue.item_key = scaled.item_key
-where holders > 1 and rarity <= 32
-order by 1
+from kept
+order by twin_key

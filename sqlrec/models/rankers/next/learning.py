@@ -7,10 +7,10 @@ from sqlrec.execution.steps import Answer, Arrays, Estimate, GiveUp, Held, Let, 
 from sqlrec.messages import note
 from sqlrec.models.fit import Fit
 from sqlrec.models.rankers.next import linking
-from sqlrec.result import Result
 
-_USERS = 5000
-_USERS_OF_A_ROUGH_SUM = 500
+_USERS = 4000  # Whose hits might be candidates, in all the cuts.
+_MOST_GIVERS = 8000
+_USERS_OF_A_ROUGH_SUM = 300
 _FEWEST_USERS = 5
 _FEWEST_USERS_FOR_TWO_CUTS = 100
 _SHORTLIST = 50
@@ -21,10 +21,9 @@ def learning(fit: Fit) -> Trial:
     samples, cuts = _Samples(), _cuts(fit)
     # Which candidates are sampled depends on their sums, so a few users give rough weights first.
     roughly = _sampling(fit, _USERS_OF_A_ROUGH_SUM, Estimate("next_sample", _rough_sum, as_arrays=True))
-    steps: list[Step] = []
+    steps: list[Step] = [Estimate(None, _require_enough)]
     for cut in range(1, cuts + 1):
         steps += [Phase(f"learning from cut {cut} of {cuts}"), *_cutting(fit, cut)]
-        steps += [Table("sampled_users"), Estimate("sampled_users", _require_enough)] if cut == 1 else []
         steps += [Table("item_activity", serves_as=["trends"]), *linking.of_the_log(fit)]
         steps += [roughly] if cut == 1 and fit.facts.event_items > _SHORTLIST else []
         steps += [_sampling(fit, _USERS // cuts, Estimate("next_sample", samples.add, as_arrays=True))]
@@ -41,7 +40,7 @@ def _cutting(fit: Fit, cut: int) -> list[Step]:
         "until": 1e18,
         "salt": "weights:",
         "live_occasions": 0,
-        "most_users": _USERS if split == "after" else _givers(fit),
+        "most_users": _givers(fit),
     }
     return [
         Let(where),
@@ -77,7 +76,7 @@ def _split(fit: Fit) -> str:
 
 def _givers(fit: Fit) -> int:
     """How many users give up their last occasion, or some items. The links need the others'."""
-    return min(_USERS, fit.facts.event_users // 3)
+    return min(_MOST_GIVERS, fit.facts.event_users // 3)
 
 
 def _cuts(fit: Fit) -> int:
@@ -86,7 +85,10 @@ def _cuts(fit: Fit) -> int:
     Under `last`, each user has a cut of their own, so a second round is needed only to fill the sample.
     """
     facts, horizon = fit.facts, fit.method.ranking.horizon_seconds() or 0
-    allows_two = {"after": 3 * horizon < facts.latest - facts.earliest, "last": _givers(fit) < _USERS / 2}
+    allows_two = {
+        "after": 3 * horizon < facts.latest - facts.earliest,
+        "last": _givers(fit) < _MOST_GIVERS / 2,
+    }
     return 2 if allows_two.get(_split(fit)) and facts.returning_users >= _FEWEST_USERS_FOR_TWO_CUTS else 1
 
 
@@ -105,7 +107,7 @@ class _Samples:
 
         sample = Sample.of(self.cuts)
         self.cuts.clear()
-        if not (sample["is_hit"] * sample["competes"]).any():
+        if len(sample.where(sample["is_hit"] * sample["competes"]).starts) < _FEWEST_USERS:
             raise GiveUp
         return all_stages(sample, fit)
 
@@ -117,10 +119,10 @@ def _rough_sum(rows: Arrays, fit: Fit) -> dict[str, float]:
     return rough_sum(Sample.of([compact(rows)]), fit)
 
 
-def _require_enough(users: Result, fit: Fit) -> None:
+def _require_enough(_: None, fit: Fit) -> None:
     if fit.method.ranking.horizon and _split(fit) != "after":
         note("The events span too little time for that --horizon, so the weights are fitted without it.")
-    if sum(row.came_back for row in users) < _FEWEST_USERS:
+    if (fit.facts.event_users if _split(fit) == "after" else _givers(fit)) < _FEWEST_USERS:
         raise GiveUp
 
 

@@ -31,7 +31,9 @@ class Sample:
     def of(cls, cuts: Sequence[Arrays]) -> "Sample":
         columns = {name: np.concatenate([cut[name] for cut in cuts]) for name in cuts[0]}
         is_first = np.concatenate([np.diff(cut["target"], prepend=0) != 0 for cut in cuts])
-        if len(cuts) > 1:  # Users who share a time would share its bursts, so each cut is judged by the other.
+        if (
+            len(cuts) > 1
+        ):  # Users who share a time would share its bursts, so each cut is judged by the other.
             columns["fold"] = np.repeat(range(len(cuts)), [len(cut["fold"]) for cut in cuts])
         return cls(columns | {"user": np.cumsum(is_first)})
 
@@ -74,9 +76,9 @@ class Sample:
         return self.over_user(np.logaddexp, totals + np.log(self["stands_for"]))
 
     def ndcg(self, places: Array, wanted: Array) -> float:
-        """Of the first ten, over the users who have `wanted` items. A place of 0 is no place."""
+        """Of the first ten, against so many `wanted` items. A place of 0 is no place."""
         is_listed = (self["is_hit"] > 0) & (places >= 1) & (places <= _PLACES)
         gains = np.add.reduceat(is_listed / np.log2(1 + np.maximum(places, 1)), self.starts)
         counts = wanted[self.starts].astype(int)
         best = np.cumsum(_GAINS)[np.minimum(counts, _PLACES) - 1]
-        return round(float((gains / best)[counts > 0].mean()), 6)
+        return round(float(np.average(gains / best, weights=self["users"][self.starts])), 6)

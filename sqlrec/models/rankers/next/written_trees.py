@@ -23,6 +23,9 @@ def summed_trees(parameters: Mapping[str, float]) -> Callable[[Dialect], str]:
             smaller, other = case(tree, 2 * place), case(tree, 2 * place + 1)
             return f"case when {signal} < {sql.literal(value)} then {smaller} else {other} end"
 
-        return "\n            + ".join(case(tree, 1) for tree in sorted(trees)) or f"cast(null as {sql.type('double')})"
+        return (
+            "\n            + ".join(case(tree, 1) for tree in sorted(trees))
+            or f"cast(null as {sql.type('double')})"
+        )
 
     return written
