@@ -1,12 +1,25 @@
--- The links of `next` stood in three tables, and went by numbers.
-select numbered.via_item_key, numbered.item_key, signal_weights.signal_key, numbered.weight
-from (
-    select via_item_key, item_key, case link when 1 then 'together' when 2 then 'follows' else 'near' end as signal, weight
-    from fit.history_links
+-- The links of `next` stood in three tables, with a row for each kind.
+with found as (
+    select via_item_key, item_key, link as kind, weight from fit.history_links
     union all
-    select via_item_key, item_key, 'walk', weight from fit.walk_links
+    select via_item_key, item_key, 4, weight from fit.walk_links
     union all
-    select via_item_key, item_key, 'alike', weight from fit.alike_links
-) as numbered
-join fit.new_signal_weights as signal_weights on signal_weights.signal = numbered.signal
+    select via_item_key, item_key, 5, weight from fit.alike_links
+),
+
+paired as (
+    select
+        via_item_key,
+        item_key,
+        max(case kind when 1 then weight else 0 end) as together,
+        max(case kind when 2 then weight else 0 end) as follows,
+        max(case kind when 3 then weight else 0 end) as near,
+        max(case kind when 4 then weight else 0 end) as walk,
+        max(case kind when 5 then weight else 0 end) as alike
+    from found
+    group by via_item_key, item_key
+)
+
+select *, link_strength(together + follows + near, walk, alike, via_item_key) as strength
+from paired
 order by via_item_key

@@ -9,7 +9,7 @@ from sqlrec.compiler import Scope, Subquery
 from sqlrec.engines import types
 from sqlrec.engines.uploads import upload_rows
 from sqlrec.execution.build import Build
-from sqlrec.execution.steps import Answer, Held, Let
+from sqlrec.execution.steps import Answer, Held, Let, Step
 from sqlrec.messages import counted, note
 from sqlrec.models.fit import Fit
 from sqlrec.models.model import Model
@@ -54,7 +54,8 @@ def for_users(model: Model, asked: str, n: int, group: str | None = None) -> str
     visitors = build.run([Held("visitors", by_target=False)]).scope.read("visitors")
     if unknown := engine.count(visitors):
         [(example,)] = engine.fetch(f"select user_id from {visitors} order by position limit 1")
-        outcome = "left out of the group" if group and build.count("targets") else "given the popular items"
+        given = "no list, as they have had nothing" if fit.offer == "again" else fit.ranker.visitors_list
+        outcome = "left out of the group" if group and build.count("targets") else f"given {given}"
         hint = spelling_hint(engine, "user", str(example))
         note(f"{counted(unknown, 'unknown user')} {'was' if unknown == 1 else 'were'} {outcome}.{hint}")
     if not group:
@@ -106,8 +107,9 @@ def audience(model: Model, item: Any, n: int) -> str:
     """Scores each user for one item."""
     fit, given = model.fit, {"n": n, "item_key": requests.item_key(model, item)}
     rows = max(_ROWS_PER_SCORE, fit.ranker.rows_per_target(fit, 1))
-    scoring = [Held("wanted_pairs"), Answer("wanted_scores", rows), Held("audience_places")]
+    scoring: list[Step] = [Held("wanted_pairs"), Answer("wanted_scores", rows), Held("audience_places")]
     build = model.answering().run([Let(given), *fit.holding(), *scoring])
     if not build.count("audience_places"):
-        note("There is nobody who may be offered that item. --offer any includes those who have had it.")
+        others = "have not" if fit.offer == "again" else "have"
+        note(f"There is nobody who may be offered that item. --offer any includes those who {others} had it.")
     return build.scope.select("audience")

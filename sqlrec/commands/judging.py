@@ -40,9 +40,9 @@ class Judging(Commands):
             chosen = self._trial_method(method, options)
             splitter = self._splitter(engine, [chosen], splitting)
             chosen.note_idle_options(options, judging=True)
-            return from_dicts(
-                [{"method": each.method.written(), **each.figures()} for each in run_trials(splitter)]
-            )
+            outcomes = run_trials(splitter)
+            _say_calibration(outcomes[0].calibration())
+            return from_dicts([{"method": each.method.written(), **each.figures()} for each in outcomes])
 
     def compare(self, *methods: str, **options: Any) -> Result:
         """Measure methods such as "ebcr --k 40" on the same splits. Takes the options of the split."""
@@ -119,3 +119,9 @@ class Judging(Commands):
         on_events = any(each.ranker.of_events for each in methods) and "events" in logs_in_use(engine)
         by_time = alone or splitting.last or splitting.windows or (on_events and not splitting.of_ratings())
         return splitter_for(engine, fits, splitting, bool(by_time))
+
+
+def _say_calibration(fifths: Result) -> None:
+    if fifths:
+        lines = (f"\n  mean score {row.mean_score:.4f}, share taken {row.share_taken:.4f}" for row in fifths)
+        inform(f"The calibration, in each fifth of the listed items by their scores:{''.join(lines)}")

@@ -52,7 +52,7 @@ class Logistic:
 
 
 def logistic(log_odds: Array) -> Array:
-    return (1 + np.tanh(log_odds / 2)) / 2
+    return np.asarray((1 + np.tanh(log_odds / 2)) / 2)
 
 
 def design_of(columns: Iterable[Array], rows: int, width: int, kind: type = float) -> Any:

@@ -24,7 +24,7 @@ class Likelihood(Protocol):
 def maximise(
     likelihood: Likelihood, usual: Array, lowest: Array, start: Array | None = None
 ) -> tuple[Array, list[float]]:
-    """The weights, and the values on the way. A ridge pulls towards the `usual` ones, for a small log's sake."""
+    """The weights, and the values on the way. For a small log's sake, a ridge pulls towards `usual`."""
 
     def penalised(weights: Array) -> tuple[float, Array]:
         value, chances = likelihood.at(weights)
@@ -46,7 +46,7 @@ def maximise(
 
 
 def _bounded_step(slope: Array, bend: Array, least: Array) -> Array:
-    """The best step of at `least` so much. Those that would go too far are held, and let go if they pull back."""
+    """The best step of at `least` so much. A weight is held at its bound for as long as it pushes on it."""
     is_held = least == 0
     for _ in range(3 * len(slope)):
         step, free = np.where(is_held, least, 0), ~is_held

@@ -38,7 +38,7 @@ class Trees:
         return np.asarray(self._booster.inplace_predict(signals, predict_type="margin"), float)
 
     def numbers(self, names: Sequence[str]) -> dict[str, float]:
-        """`tree_T_N_SIGNAL` sends a smaller signal to the node 2N, and any other to 2N + 1; or N is a `leaf`."""
+        """Node N of tree T is `tree_T_N_leaf`, or `tree_T_N_SIGNAL`: less goes to 2N, else to 2N + 1."""
 
         def nodes(node: Any, place: int) -> Iterator[tuple[str, float]]:
             if "leaf" in node:
@@ -55,7 +55,7 @@ class Trees:
 
 
 def rounded(signal: Any) -> Any:
-    """At six decimals, engines agree. A value such as 1/128 lies on a half, so the boundary is just off it."""
+    """At six decimals, engines agree. Values such as 1/128 lie on a half, so the boundary is off it."""
     return (np.floor(signal * 1e6 + 0.5137) / 1e6).astype(np.float32)
 
 

@@ -20,6 +20,7 @@ from sqlrec.models.rankers import RANKERS
 from sqlrec.models.ranking import Ranking
 
 _INTERACTION = "user_id, item_id, occurred_at, kind, quantity, basket_id, rating"
+_IS_OFFERED = {"any": "true", "new": "not is_repeat", "again": "is_repeat"}
 _ADVICE = {
     "after": "Check that events have times on both sides of the cut.",
     "last": "It needs users with events at three times or more; or cut with --after.",
@@ -34,7 +35,7 @@ class TimeSplitter(Splitter):
     plain_lists = ("popular", "trending", "again")
     evaluated: ClassVar[list[str]] = (
         "splits test_users ndcg ndcg_se recall precision new_ndcg repeat_ndcg popular_ndcg trending_ndcg "
-        "again_ndcg catalogue_coverage seconds"
+        "again_ndcg catalogue_coverage seconds calibration calibration_low calibration_high"
     ).split()
     compared: ClassVar[list[str]] = "new_ndcg repeat_ndcg catalogue_coverage seconds".split()
 
@@ -79,17 +80,17 @@ class TimeSplitter(Splitter):
         return super().fitted(fit, training)
 
     def prepared(self, split: Split) -> Split:
-        """All are held to the same items: with repeats if any of them may offer those."""
+        """All are held to the same items: those that any of them may offer."""
         first, methods = self.fits[0], [fit.method for fit in self.fits]
         shared = Ranking(
             ranker=self.plain_lists[0], kinds=first.method.ranking.kinds, goal=first.method.ranking.goal
         )
         unruled = replace(first, method=Method(NoPredictor(), shared)).excluding(())
         plain = self.fitted(unruled, split.training)
-        offers = [each.ranking.offer or (plain.fit.offer if each.reads_events else "new") for each in methods]
-        with_repeats = "any" in offers or all(each.ranker.offers_only_repeats for each in methods)
+        offers = {_offer_of(each, plain.fit) for each in methods} - {None} or {"any"}
+        offer = offers.pop() if len(offers) == 1 else "any"
         return Split(
-            split.training, [self._with_plain_lists(plain, exam, with_repeats) for exam in split.exams]
+            split.training, [self._with_plain_lists(plain, exam, str(offer)) for exam in split.exams]
         )
 
     def sitting(self, model: Model, exam: Exam) -> Model:
@@ -125,6 +126,9 @@ class TimeSplitter(Splitter):
             )
         ]
         if way == "after":
+            exams[0] = replace(
+                exams[0], everybody=training, horizon=scope.values["until"] - scope.values["cut"]
+            )
             # Those first seen after the cut are asked for their last occasion, from their earlier ones.
             is_seen = f"exists (select 1 from {training} as seen where seen.user_id = later.user_id)"
             theirs = (
@@ -142,18 +146,15 @@ class TimeSplitter(Splitter):
     def _exam(self, scope: Scope, split: str, users: str, condition: str) -> Exam:
         held_out = f"select * from {scope.bind(event_split=split).read('held_out_items')} where {condition}"
         known = f"select {_INTERACTION} from {split} where part <> 'test'"
-        return Exam({"users": users}, self.engine.prepared(held_out), self.engine.prepared(known))
+        held_out, known = map(self.engine.prepared, (held_out, known))
+        return Exam({"users": users}, held_out, known, everybody=held_out)
 
-    def _with_plain_lists(self, plain: Model, exam: Exam, with_repeats: bool) -> Exam:
+    def _with_plain_lists(self, plain: Model, exam: Exam, offer: str) -> Exam:
         """They all read the same catalogue."""
-        wanted = self.engine.prepared(
-            f"select * from {exam.held_out}{'' if with_repeats else ' where not is_repeat'}"
-        )
+        wanted = self.engine.prepared(f"select * from {exam.held_out} where {_IS_OFFERED[offer]}")
         lists = {}
         for name in self.plain_lists:
-            fit = plain.fit.ranked(
-                ranker=name, offer="any" if with_repeats or RANKERS[name].offers_only_repeats else "new"
-            )
+            fit = plain.fit.ranked(ranker=name, offer="any" if RANKERS[name].offers_only_repeats else offer)
             build = (
                 self.sitting(replace(plain, fit=fit), exam)
                 .answering(wanted)
@@ -161,3 +162,10 @@ class TimeSplitter(Splitter):
             )
             lists[name] = str(build.base.bound["list_places"])
         return replace(exam, held_out=wanted, plain_lists=lists)
+
+
+def _offer_of(method: Method, plain: Fit) -> str | None:
+    """None for a ranker that has only repeats to offer, whatever the others do."""
+    if method.ranker.offers_only_repeats:
+        return method.ranking.offer
+    return method.ranking.offer or (plain.offer if method.reads_events else "new")

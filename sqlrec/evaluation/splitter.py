@@ -1,5 +1,6 @@
 """What the runner needs of a kind of split."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,6 +23,9 @@ class Exam:
     held_out: str
     known: str | None = None
     plain_lists: Mapping[str, str] = field(default_factory=dict)
+    # Rows of all whom the exam asks about, even if they took nothing; and the seconds that it covers, if any.
+    everybody: str | None = None
+    horizon: float | None = None
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,13 @@ class Splitter(ABC):
     @abstractmethod
     def validation(self, held_back: Split, measure: str) -> tuple[Self, Splits]:
         """Splits of the training part alone."""
+
+    def tests_chances(self, fit: Fit, exam: Exam) -> bool:
+        """Whether the fit's scores are chances of just what the exam holds."""
+        ranking = fit.method.ranking
+        are_chances = fit.ranker.gives_chances and not ranking.boost
+        is_as_long = math.isclose(exam.horizon or 0, ranking.horizon_seconds() or 0, abs_tol=1e-3)
+        return are_chances and is_as_long and bool(exam.everybody)
 
     def prepared(self, split: Split) -> Split:
         """With what depends on all the fits that are compared."""

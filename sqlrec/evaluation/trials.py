@@ -11,6 +11,7 @@ from sqlrec.evaluation.splitter import Exam, Splits, Splitter
 from sqlrec.messages import each_note_once, inform
 from sqlrec.models import Method
 from sqlrec.models.model import Model
+from sqlrec.result import Result
 
 # Is shown each scope in which `errors` are one method's errors on one split.
 Inspect = Callable[[Scope], None]
@@ -30,6 +31,7 @@ class Outcome:
     method: Method
     label: Mapping[str, Any]
     table: str
+    chances: str
     number: int
     coverages: list[float] = field(default_factory=list)
     seconds: list[float] = field(default_factory=list)
@@ -48,6 +50,14 @@ class Outcome:
         engine = self.splitter.engine
         return engine.record(Scope(engine.dialect).select("figures", own_metrics=self.metrics(name)))
 
+    def calibration(self) -> Result:
+        """It has no rows unless the scores are chances."""
+        engine, own = (
+            self.splitter.engine,
+            Subquery(f"select * from {self.chances} where outcome = {self.number}"),
+        )
+        return engine.fetch(Scope(engine.dialect).select("calibration", listed_chances=own))
+
     def figures(self) -> dict[str, Any]:
         found = self.figures_of(OWN)
         for name in self.splitter.plain_lists:
@@ -55,8 +65,19 @@ class Outcome:
         found |= {
             "catalogue_coverage": fmean(self.coverages) if self.coverages else None,
             "seconds": fmean(self.seconds),
+            **_taken_over_claimed(self.calibration()),
         }
         return {**self.label, **{name: found[name] for name in self.splitter.evaluated}}
+
+
+def _taken_over_claimed(fifths: Result) -> dict[str, float | None]:
+    ratios = [row.share_taken / row.mean_score for row in fifths]
+    taken, claimed = (sum(row.places * row[name] for row in fifths) for name in ("share_taken", "mean_score"))
+    return {
+        "calibration": taken / claimed if fifths else None,
+        "calibration_low": min(ratios, default=None),
+        "calibration_high": max(ratios, default=None),
+    }
 
 
 def run_trials(
@@ -72,6 +93,7 @@ def run_trials(
         splits or splitter.splits(),
     )
     table, outcomes = engine.scratch(engine.dialect.rows(_COLUMNS, [])), dict[str, list[Outcome]]()
+    chances = engine.scratch(engine.dialect.rows({"outcome": "int", "score": "double", "is_hit": "int"}, []))
     with each_note_once():
         for number, make_split in enumerate(splits):
             with engine.scratch_space():
@@ -80,7 +102,7 @@ def run_trials(
                     numbered = enumerate(methods, len(outcomes) * len(methods))
                     outcomes.setdefault(
                         str(exam.label),
-                        [Outcome(splitter, each, exam.label, table, n) for n, each in numbered],
+                        [Outcome(splitter, each, exam.label, table, chances, n) for n, each in numbered],
                     )
                 for group in _sharing(methods) if share else [[place] for place in range(len(methods))]:
                     inform(f"Split {number + 1} of {len(splits)}: {methods[group[0]].written()}")
@@ -123,6 +145,15 @@ def _examine_lists(model: Model, exam: Exam, outcome: Outcome, split: int) -> No
     outcome.coverages.append(model.engine.count_distinct(own, "item_id") / build.count("catalogue"))
     for name, listed in {OWN: own, **splitter.rivals(build, exam)}.items():
         outcome.add(build.scope.bind(wanted_items=wanted, listed=listed), split, name, "lists")
+    if splitter.tests_chances(model.fit, exam):
+        drawn = model.engine.prepared(model.scope().select("drawn_users", known_users=str(exam.everybody)))
+        build = model.answering(drawn).run(model.fit.placing(splitter.splitting.n))
+        rows = build.scope.bind(wanted_items=wanted, listed=build.base.bound["list_places"]).read(
+            "listed_chances"
+        )
+        model.engine.extend_scratch(
+            outcome.chances, f"select {outcome.number} as outcome, score, is_hit from {rows}"
+        )
 
 
 def _sharing(methods: Sequence[Method]) -> list[list[int]]:

@@ -13,6 +13,7 @@ from sqlrec.errors import DatabaseError
 from sqlrec.execution.steps import Table
 from sqlrec.models import events
 from sqlrec.models.rankers import RANKERS
+from sqlrec.models.rankers.next.signals import beside_the_sum
 from sqlrec.schema import fits
 
 _NEW, _OLD = "new_", "old_"
@@ -83,9 +84,11 @@ def _prepare(engine: Engine, fit_id: int) -> None:
             create(name, f"select * from {rekeyed}")
     build = model.build(prefix)
     if "history_links" in old:
-        weights = str(build.run(WEIGHING).tables["signal_weights"])
-        create("links", _written(engine, "links", old | {"new_signal_weights": weights}))
-        build.bind("links", new["links"])
+        for name in ("links", "item_signals", "item_sorts", "segment_links"):
+            create(name, _written(engine, name, old | {"new_catalogue": new["catalogue"]}))
+            build.bind(name, new[name])
+        usual = engine.dialect.rows({"name": "string", "value": "double"}, beside_the_sum(model.fit).items())
+        engine.insert(new["fit_parameters"], usual)
     if model.method.reads_events and ("links" in new or "rank_links" in old):
         # Format 2 did not count the users behind a link. If the log is gone, reasons say less until a fit.
         try:

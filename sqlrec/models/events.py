@@ -70,7 +70,8 @@ def _totals(rows: Result, fit: Fit) -> dict[str, float]:
     if found.cut_histories and fit.ranker.cuts_histories:
         users = counted(found.cut_histories, "user")
         note(
-            f"{users} took over {LONGEST_HISTORY} items. Only their {LONGEST_HISTORY} weightiest lead to others."
+            f"{users} took over {LONGEST_HISTORY} items. "
+            f"Only their {LONGEST_HISTORY} weightiest lead to others."
         )
     kept = {name: found[name] or 0 for name in rows.columns if hasattr(Facts, name)}
     decided = {} if ranking.offer else {"repeats_are_usual": fit.knowing(kept).facts.has_usual_repeats}

@@ -11,6 +11,7 @@ from sqlrec.models.model import Model
 from sqlrec.models.rankers.next.signals import OF_ITEMS
 from sqlrec.report.charts import BLUE, GREY, ORANGE, drawn, new_chart
 from sqlrec.report.markup import Markup, paragraph, side_by_side, tiles, titled
+from sqlrec.result import Result
 
 
 def quality(model: Model) -> Markup:
@@ -21,6 +22,7 @@ def quality(model: Model) -> Markup:
         except (SettingsError, StateError):
             return titled("The lists", paragraph("There are too few events to hold some out."))
         figures = {name: outcome.figures_of(name) for name in (OWN, *splitter.plain_lists)}
+        fifths = outcome.calibration()
 
     horizon = model.method.ranking.horizon
     hidden = f"the last {horizon}" if horizon else "what users did last"
@@ -51,7 +53,25 @@ def quality(model: Model) -> Markup:
         f"nDCG@10, {name.replace('model', 'this model')}": f"{each['ndcg'] or 0:.3f}"
         for name, each in figures.items()
     }
-    return titled("The lists", method, tiles(overall), side_by_side(chart))
+    return titled(
+        "The lists", method, tiles(overall), side_by_side(chart, *([_calibration(fifths)] if fifths else []))
+    )
+
+
+def _calibration(fifths: Result) -> Markup:
+    axes, across = (
+        new_chart("Are the scores true chances?", "Fifth of the listed items, by score", "%"),
+        np.arange(len(fifths)),
+    )
+    for shift, name, colour in ((-0.2, "mean_score", GREY), (0.2, "share_taken", BLUE)):
+        shares = [100 * row[name] for row in fifths]
+        bars = axes.bar(across + shift, shares, 0.38, color=colour, label=name.replace("_", " "))
+        axes.bar_label(bars, fmt="%.1f", fontsize=8)
+    axes.set_xticks(across, [str(row.fifth) for row in fifths])
+    axes.margins(y=0.3)
+    return drawn(
+        axes, "This is the calibration. Where a score is a true chance, the two bars are equally tall."
+    )
 
 
 def signals(model: Model) -> Markup:
@@ -67,5 +87,5 @@ def signals(model: Model) -> Markup:
     axes.barh([labels[row.signal] for row in parts], [row.part for row in parts], color=colours)
     axes.grid(axis="y", visible=False)
     users = build.count("targets")
-    caption = f"Over {users:,} users' top tens. Blue comes from a user's own items, and grey does not."
+    caption = f"Over {users:,} users' top tens. Blue depends on the user, and grey does not."
     return titled("The signals", side_by_side(drawn(axes, caption)))

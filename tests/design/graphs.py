@@ -146,7 +146,7 @@ def constants_in(names):
 
 def described(step, depth=1):
     match step:
-        case steps.Estimate(relation=None) | steps.Let() | steps.Held():
+        case steps.Estimate(relation=None) | steps.Let() | steps.Held() | steps.Phase():
             return ""
         case steps.Estimate():
             return f"the driver reads `{step.relation}`"

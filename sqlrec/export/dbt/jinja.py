@@ -61,7 +61,8 @@ def spelling_macros(ids_are_text: bool) -> str:
             as_template(macro(each, name, argument, jinja("y"))) for each in (POSTGRES, DUCKDB)
         )
         macros.append(
-            f"{{% macro {name}(x=none, y=none) -%}}\n    {{%- if target.type == 'postgres' -%}}\n        {postgres}\n"
+            f"{{% macro {name}(x=none, y=none) -%}}\n"
+            f"    {{%- if target.type == 'postgres' -%}}\n        {postgres}\n"
             f"    {{%- else -%}}\n        {duckdb}\n    {{%- endif -%}}\n{{%- endmacro %}}"
         )
     return "\n\n".join(macros) + "\n"

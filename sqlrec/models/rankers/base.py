@@ -1,6 +1,6 @@
 """What every ranker is: its steps, how its lists are blocked, and what the commands may say of it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from sqlrec.execution.steps import Answer, Constants, Held, Step, Table
@@ -23,6 +23,7 @@ class Ranker:
     sides: ClassVar[tuple[str, ...]] = ()
     # The signals that its scores add up, each with its label in the report.
     signals: ClassVar[Mapping[str, str]] = {}
+    visitors_list = "the popular items"
     # What `recommend --basket` should say, and `similar` of an item that nobody has taken.
     basket_note: ClassVar[str | None] = None
     untaken_note: ClassVar[str | None] = None
@@ -61,6 +62,10 @@ class Ranker:
     def rows_for_reasons(self, fit: Fit, n: int) -> float:
         """A reason takes a row for each of the user's items that leads to a listed one."""
         return n * fit.facts.rows_per_user / 4
+
+    def item_columns(self, fit: Fit) -> Sequence[str]:
+        """The columns of `items` that its scores read."""
+        return []
 
     def figures(self, fit: Fit) -> Mapping[str, float | None]:
         """What `fit` shows of how it did on held-out items."""

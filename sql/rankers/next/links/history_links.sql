@@ -2,19 +2,20 @@
 --   together: the sum over shared users of 1 / sqrt(their items + 1).
 --   follows:  the sum, where the second comes 1 to 5 occasions later, of 1 / (gap * sqrt(both occasions' sizes)).
 --   near:     the same both ways, and on the same occasion as at a gap of 1.
--- Each is divided by the two items' sizes, sqrt(users + 5). The 5 shrinks a link that rests on few.
+-- Each term counts by the second item's `freshness`. Each sum is divided by the two items' sizes, sqrt(users + 5).
+-- The 5 shrinks a link that rests on few.
 -- input: via_items?
 with summed as (
     select
         one.item_key as via_item_key,
         another.item_key,
-        sum(case when one.is_latest and another.is_latest then one.user_share else 0 end) as together,
-        sum(case
+        sum(another.freshness * case when one.is_latest and another.is_latest then one.user_share else 0 end) as together,
+        sum(another.freshness * case
             when one.age - another.age between 1 and 5
                 then one.occasion_share * another.occasion_share / (one.age - another.age)
             else 0
         end) as follows,
-        sum(case
+        sum(another.freshness * case
             when abs(one.age - another.age) <= 5
                 then one.occasion_share * another.occasion_share / greatest(abs(one.age - another.age), 1)
             else 0

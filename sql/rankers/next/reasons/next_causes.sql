@@ -35,7 +35,8 @@ shared as (
 parts as (
     select * from shared
     union all
-    select habits.target, habits.item_key, habits.item_key, 'again', habit_part()
+    -- In a list for buying again, the reason is always the habit.
+    select habits.target, habits.item_key, habits.item_key, 'again', case when $offers_only_repeats and not $scaled then 1e3 else habit_part() end
     from habits
     join target_pairs on target_pairs.target = habits.target and target_pairs.item_key = habits.item_key
 )

@@ -1,5 +1,5 @@
 -- One row per target and item that their history leads to, or that `target_pairs` names. The candidates are the 70 that
--- it leads to most strongly, the target's own items, those that their segments favour, and the heads.
+-- it leads to most strongly, or 200 if it leads to over 700; the target's own items; those that their segments favour; and the heads.
 -- input: target_pairs?
 -- supplies: summed_pairs otherwise
 with proposed as (
@@ -32,7 +32,12 @@ pulled as (
 ),
 
 weakest as (
-    select target, nth_largest(pull, 70) as kept, max(is_named) as has_named from pulled group by target
+    select
+        target,
+        case when count(pull) > 700 then nth_largest(pull, 200) else nth_largest(pull, 70) end as kept,
+        max(is_named) as has_named
+    from pulled
+    group by target
 )
 
 select pulled.target, item_key, is_free = 1 or coalesce(pull >= kept, false) as is_candidate, is_named, has_named

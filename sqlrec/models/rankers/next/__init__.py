@@ -1,6 +1,6 @@
 """`next`: links and habits, a weighted sum of them, small trees, and a calibration. All are fitted."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from sqlrec.execution.steps import Answer, Constants, Estimate, Held, Let, Phase, Step, Table
@@ -23,6 +23,7 @@ class Next(EventRanker):
     cuts_histories = True
     gives_chances = True
     signals: ClassVar[Mapping[str, str]] = LABELS
+    visitors_list = "the items that are trending"
     untaken_note = "No user has taken that item yet, so these are the nearest by their words."
 
     def constants(self, fit: Fit) -> Constants:
@@ -71,7 +72,7 @@ class Next(EventRanker):
         return [*super().holding(fit), Held("habits")]
 
     def placing(self, fit: Fit, n: int) -> list[Step]:
-        """Most lists lie within the shortlist. Any other needs the candidates, and the first few of the rest."""
+        """Most lists lie within the shortlist. Others need the linked items, and the first of the rest."""
         return [
             Table("deep_targets"),
             Answer("next_heads", serves_as=["target_pairs"]),
@@ -85,6 +86,9 @@ class Next(EventRanker):
     def rows_for_reasons(self, fit: Fit, n: int) -> float:
         return n * min(fit.facts.rows_per_user, events.LONGEST_HISTORY) / 4
 
+    def item_columns(self, fit: Fit) -> Sequence[str]:
+        return [*fit.method.ranking.features(fit.schema.text_columns), *attributes.columns(fit, "items")]
+
     def figures(self, fit: Fit) -> Mapping[str, float | None]:
         return {name: fit.parameters.get(name) for name in ("held_out_ndcg", "trending_ndcg", "again_ndcg")}
 
@@ -95,8 +99,8 @@ def _say_figures(_: None, fit: Fit) -> None:
         return
     listed = ", ".join(f"{_STAGES[name]} {figure:.4f}" for name, figure in found.items())
     used = next(name for name in reversed(found) if found[name] == fit.parameters["held_out_ndcg"])
-    is_best = found[used] == max(found.values())
+    doubt = "" if found[used] == max(found.values()) else ", since so few lists cannot show which is better"
     inform(
         f"nDCG@10 on {counted(int(fit.parameters['held_out_users']), 'held-out list')}: {listed}. "
-        f"The lists go by {_STAGES[used]}{'' if is_best else ', since so few lists cannot show which is better'}."
+        f"The lists go by {_STAGES[used]}{doubt}."
     )

@@ -27,7 +27,10 @@ def learning(fit: Fit) -> Trial:
         steps += [Table("item_activity", serves_as=["trends"]), *linking.of_the_log(fit)]
         steps += [roughly] if cut == 1 and fit.facts.event_items > _SHORTLIST else []
         steps += [_sampling(fit, _USERS // cuts, Estimate("next_sample", samples.add, as_arrays=True))]
-    fitting = [Phase("fitting the sum, the trees and the calibration"), Estimate(None, samples.fitted, True)]
+    fitting: list[Step] = [
+        Phase("fitting the sum, the trees and the calibration"),
+        Estimate(None, samples.fitted, True),
+    ]
     return Trial([*steps, *fitting], keeps=None, otherwise=_unfitted)
 
 

@@ -1,4 +1,4 @@
-"""The rows of `next_sample.sql`, from one cut or several, and what each stage needs to know of their users."""
+"""The rows of `next_sample.sql`, from one cut or two, and what the stages need to know of their users."""
 
 from collections.abc import Sequence
 from functools import cached_property

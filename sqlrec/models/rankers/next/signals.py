@@ -72,7 +72,7 @@ def of_visitors(fit: Fit) -> dict[str, float]:
 def beside_the_sum(fit: Fit) -> dict[str, float]:
     """The usual numbers of the stages that follow the sum."""
     return {
-        "learned_repeats": fit.offer != "new",
+        "learned_repeats": float(fit.offer != "new"),
         **{f"calibration_{name}": usual for name, usual in USUAL_CALIBRATION.items()},
         **{f"visitor_{name}_weight": usual for name, usual in of_visitors(fit).items()},
     }

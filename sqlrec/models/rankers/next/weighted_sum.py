@@ -33,7 +33,7 @@ class WeightedSum:
         return sum(map(np.multiply, self._terms(sample), weights), np.zeros(len(sample)))
 
     def heeded(self, weights: Array) -> list[str]:
-        """Links are the costly signals. If the trees pass over those with no weight, SQL need not sum them."""
+        """Links are the costly signals. If the trees too pass over one, SQL need not sum it."""
         weighed = zip(self._signals, weights, strict=True)
         return [each.name for each, weight in weighed if weight or not each.has_scale]
 
