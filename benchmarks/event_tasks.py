@@ -45,6 +45,10 @@ def last_item(name: str, events: pd.DataFrame, items: Items, back: int) -> Task:
     return Task(name, events[age > 1], events[age == 1], events[age == 0], ("--offer", "new"), items)
 
 
+def amazon(name: str, back: int) -> Task:
+    return last_item(name.title(), _log(f"amazon-{name}"), _items(f"amazon-{name}"), back)
+
+
 def yoochoose(back: int) -> Task:
     clicks, day = _log("yoochoose"), 7 - back
     if back:
@@ -96,8 +100,7 @@ def tasks(tiny: bool, back: int = 0) -> Iterator[Task]:
         made = generate(1500).astype(str).set_axis(["user_id", "item_id", "timestamp"], axis=1)
         yield last_item("Generated", made.assign(timestamp=1_700_000_000 + made.index), None, back)
         return
-    for name in ("beauty", "toys"):
-        yield last_item(name.title(), _log(f"amazon-{name}"), _items(f"amazon-{name}"), back)
+    yield from (amazon(name, back) for name in ("beauty", "toys"))
     yield yoochoose(back)
     yield from (shop(offer, back) for shop in (retail, grocer) for offer in ("any", "new"))
 

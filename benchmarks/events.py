@@ -5,10 +5,26 @@ from pathlib import Path
 
 from benchmarks.data import Sizes
 from benchmarks.event_tasks import Task, ndcg, tasks
-from benchmarks.measuring import peer, print_table, read, sqlrec_command
+from benchmarks.measuring import Cost, peer, print_table, read, sqlrec_command
 
 # By task: for how many times as long as sqlrec takes, all told, SASRec trains.
 _SASREC_ALLOWANCE = {"Beauty": 10, "Retail, new items": 2, "Generated": 0.2}
+# It holds a dense vector for each user, and compares each with all, which at the grocer's is too slow.
+_WITH_TIFU = ("Retail, any item", "Generated")
+
+
+def loaded(task: Task, folder: Path, source: Path | None = None) -> Cost:
+    """Writes the task's files, and loads what is to be fitted into a new database."""
+    (folder / "benchmark.duckdb").unlink(missing_ok=True)
+    for name, events in (("train", task.fitted), ("live", task.live)):
+        events.rename(columns={"user_id": "user", "item_id": "item"}).to_csv(
+            folder / f"{name}.csv", index=False
+        )
+    cost = sqlrec_command(folder, "load-events", "train.csv", source=source)
+    if task.items is not None:
+        task.items.to_csv(folder / "items.csv", index=False)
+        cost += sqlrec_command(folder, "load-items", "items.csv", source=source)
+    return cost
 
 
 def measured(task: Task, folder: Path) -> Iterator[dict[str, object]]:
@@ -16,14 +32,7 @@ def measured(task: Task, folder: Path) -> Iterator[dict[str, object]]:
         quality = ndcg(read(folder, "lists"), task.truths)
         return {"task": task.name, "": name, "nDCG@10": quality, "seconds": seconds, "peak MB": peak_mb}
 
-    (folder / "benchmark.duckdb").unlink(missing_ok=True)
-    for name, events in (("train", task.fitted), ("live", task.live)):
-        events.rename(columns={"user_id": "user", "item_id": "item"}).to_csv(
-            folder / f"{name}.csv", index=False
-        )
-    cost = sqlrec_command(folder, "load-events", "train.csv")
-    if task.items:
-        cost += sqlrec_command(folder, "load-items", task.items)
+    cost = loaded(task, folder)
     cost += (fitting := sqlrec_command(folder, "fit", "--store-top", 0, *task.options))
     if len(task.live):
         cost += sqlrec_command(folder, "load-events", "live.csv")
@@ -35,6 +44,9 @@ def measured(task: Task, folder: Path) -> Iterator[dict[str, object]]:
         for name, settings in (("implicit ALS", {}), ("Cornac SASRec", training)):
             theirs = peer(folder, name, **settings)
             yield row(name, theirs["seconds"], theirs["peak_mb"])
+    if task.name in _WITH_TIFU:
+        theirs = peer(folder, "Cornac TIFU-KNN")
+        yield row("Cornac TIFU-KNN", theirs["seconds"], theirs["peak_mb"])
 
 
 def run(sizes: Sizes, folder: Path) -> None:

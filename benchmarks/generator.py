@@ -45,3 +45,17 @@ def generate_events(events: int, seed: int = 0) -> pd.DataFrame:
     return pd.DataFrame(
         {"user": user, "item": item, "time": 1_700_000_000 + draw.integers(365 * 86400, size=events)}
     )
+
+
+def generate_catalogue(items: int, seed: int = 0) -> pd.DataFrame:
+    """Titles of five words, of which a few are common and most are rare; a brand; and a category."""
+    draw, commonness = np.random.default_rng(seed), 1 / (np.arange(20_000) + 10)
+    words = draw.choice(len(commonness), (items, 5), p=commonness / commonness.sum())
+    return pd.DataFrame(
+        {
+            "item_id": np.arange(items),
+            "title": [" ".join(f"word{word}" for word in title) for title in words],
+            "brand": [f"brand{brand}" for brand in draw.integers(2000, size=items)],
+            "category": [f"aisle{aisle}" for aisle in draw.integers(_AISLES, size=items)],
+        }
+    )

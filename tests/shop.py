@@ -1,4 +1,4 @@
-"""A small seeded shop, and the recipe for `next` stated again in pandas and NumPy."""
+"""A small seeded shop, and a larger one with habits and segments."""
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,6 @@ ITEMS = pd.DataFrame(
         "margin": [n % 5 / 4 for n in range(24)],
     }
 )
-WAYS = {"last": lambda age: 0.25**age, "recent": lambda age: 0.5 ** (age / 3), "all": lambda age: 1.0}
 
 
 def orders(seed=0, users=45):
@@ -37,45 +36,48 @@ def stocked(rec, events=None, **options):
     return rec.fit(**options)[0]
 
 
-def _steps(events):
-    steps = events.assign(item=events.item.str[1:].astype(int)).drop_duplicates(["user", "item", "time"])
-    steps["age"] = steps.groupby("user").time.rank(method="dense", ascending=False) - 1
-    return steps.assign(size=steps.groupby(["user", "age"]).item.transform("size"))
+def grocer(seed=0, users=420):
+    """Its lines, items and customers. Each buys a few staples at their own pace, and tries other things.
 
+    A customer tries mostly their store's aisles. A third of them stop coming, and ten have never come.
+    """
+    draw, lines = np.random.default_rng(seed), []
+    appeal = 1 / (np.arange(20) + 3)
+    for user in range(users):
+        aisles = 4 * (user % 2) + draw.choice(4, 2, replace=False)
 
-def links(events):
-    """With under 30 items, no list of links is cut."""
-    steps, found = _steps(events), {name: np.zeros((24, 24)) for name in ("together", "follows", "near")}
-    for _, own in steps.groupby("user"):
-        taken = own.item.unique()
-        found["together"][np.ix_(taken, taken)] += 1 / np.sqrt(len(taken) + 1)
-        for one in own.itertuples():
-            for other in own.itertuples():
-                gap, share = one.age - other.age, 1 / np.sqrt(one.size * other.size)
-                found["follows"][one.item, other.item] += share / gap if 1 <= gap <= 5 else 0
-                found["near"][one.item, other.item] += share / max(abs(gap), 1) if abs(gap) <= 5 else 0
-    sizes, others = np.sqrt(steps.groupby("item").user.nunique().to_numpy() + 5), 1 - np.eye(24)
-    found = {name: others * sums / np.outer(sizes, sizes) for name, sums in found.items()}
-    hops = found["near"] / found["near"].sum(1, keepdims=True)
-    words = ITEMS.title.str.lower().str.get_dummies(" ").to_numpy(float, copy=True)
-    words *= np.log(24 / words.sum(0))
-    words /= np.linalg.norm(words, axis=1, keepdims=True)
-    return found | {"walk": others * (hops @ hops), "alike": others * (words @ words.T), "again": np.eye(24)}
+        def tried(aisles=aisles):
+            aisle = draw.choice(aisles) if draw.random() < 0.9 else draw.integers(8)
+            return 20 * aisle + draw.choice(20, p=appeal / appeal.sum())
 
-
-def log_scores(events, user, fitted):
-    seconds = (events.time - START).dt.total_seconds()
-    spans_ago = (seconds.max() - seconds) / (seconds.max() - np.quantile(seconds, 0.1, method="inverted_cdf"))
-    own = {
-        "popular": events.groupby("item").user.nunique(),
-        "trending": (0.5 ** (10 * spans_ago)).groupby(events.item).sum(),
-        "rising": (0.5 ** (50 * spans_ago)).groupby(events.item).sum(),
+        staples = {tried(): draw.choice([14, 28, 42]) for _ in range(3)}
+        bought = {item: -draw.integers(gap) for item, gap in staples.items()}
+        last_day = draw.integers(30, 140) if user % 3 == 0 else 140
+        for day in np.flatnonzero(draw.random(last_day) < 0.1):
+            due = [
+                item for item, gap in staples.items() if day - bought[item] >= gap * draw.uniform(0.8, 1.2)
+            ]
+            bought |= dict.fromkeys(due, day)
+            time = START + pd.Timedelta(days=day, minutes=user)
+            lines += [(f"u{user:03}", f"i{item:03}", time, f"b{user}-{day}") for item in {*due, tried()}]
+    keys = np.arange(160)
+    items = pd.DataFrame(
+        {"item": [f"i{n:03}" for n in keys], "aisle": keys // 20, "price": 1 + keys * 7 % 59}
+    )
+    customers = {
+        "user": [f"u{n:03}" for n in range(users + 10)],
+        "store": ["north", "south"] * (users // 2 + 5),
     }
-    total = sum(fitted[f"{name}_weight"] * np.log1p(signal.to_numpy()) for name, signal in own.items())
-    history = _steps(events[events.user == user])
-    for way, weigh in WAYS.items():
-        weights = np.bincount(history.item, history.age.map(weigh), 24)
-        for name, table in links(events).items():
-            x = weights / weights.sum() @ table
-            total = total + fitted[f"{name}_{way}_weight"] * np.log1p(x / fitted[f"{name}_{way}_scale"])
-    return total
+    return (
+        pd.DataFrame(lines, columns=["user", "item", "time", "basket"]),
+        items.assign(title=[f"Brand{n % 13} thing {n}" for n in keys]),
+        pd.DataFrame(customers),
+    )
+
+
+def grocer_in(rec, until=None, **options):
+    lines, items, customers = grocer()
+    rec.load_events(lines if until is None else lines[lines.time < until])
+    rec.load_items(items)
+    rec.load_users(customers)
+    return rec.fit(**options)[0]

@@ -1,4 +1,4 @@
-"""Peers that rank. Each is fitted to `train`, and lists ten new items given all that is `known` of a user."""
+"""Peers that rank. Each is fitted to `train`, and lists ten items given all that is `known` of a user."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -68,8 +68,23 @@ def sasrec(train: pd.DataFrame, known: pd.DataFrame, seconds: int) -> Lists:
         yield str(user), items[best[np.argsort(-scores[best])]]
 
 
+def tifu_knn(train: pd.DataFrame, known: pd.DataFrame) -> Lists:
+    """It is made for baskets, so it alone lists repeats too. A basket is what a user took at one time."""
+    import cornac
+
+    rows = train.sort_values("timestamp", kind="stable").drop_duplicates(["user", "timestamp", "item"])
+    baskets = rows.groupby(["user", "timestamp"], sort=False).ngroup()
+    data = cornac.data.BasketDataset.from_ubi(list(zip(rows.user, baskets, rows.item, strict=True)))
+    model = cornac.models.TIFUKNN().fit(data)
+    items, keys = np.array(data.item_ids), dict(data.iid_map)
+    known = known.assign(key=known.item.map(keys)).dropna(subset="key").astype({"key": int})
+    for user, history in known.groupby(["user", "timestamp"]).key.agg(list).groupby("user"):
+        yield str(user), items[np.argsort(-model.score(0, list(history)), kind="stable")[:10]]
+
+
 RANKERS: dict[str, Any] = {
     "implicit ALS": als,
     "LensKit implicit item kNN": item_knn,
     "Cornac SASRec": sasrec,
+    "Cornac TIFU-KNN": tifu_knn,
 }

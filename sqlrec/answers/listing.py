@@ -54,7 +54,7 @@ def for_users(model: Model, asked: str, n: int, group: str | None = None) -> str
     visitors = build.run([Held("visitors", by_target=False)]).scope.read("visitors")
     if unknown := engine.count(visitors):
         [(example,)] = engine.fetch(f"select user_id from {visitors} order by position limit 1")
-        given = "no list, as they have had nothing" if fit.offer == "again" else fit.ranker.visitors_list
+        given = fit.ranker.visitors_list if fit.offered.new else "no list, as they have had nothing"
         outcome = "left out of the group" if group and build.count("targets") else f"given {given}"
         hint = spelling_hint(engine, "user", str(example))
         note(f"{counted(unknown, 'unknown user')} {'was' if unknown == 1 else 'were'} {outcome}.{hint}")
@@ -110,6 +110,6 @@ def audience(model: Model, item: Any, n: int) -> str:
     scoring: list[Step] = [Held("wanted_pairs"), Answer("wanted_scores", rows), Held("audience_places")]
     build = model.answering().run([Let(given), *fit.holding(), *scoring])
     if not build.count("audience_places"):
-        others = "have not" if fit.offer == "again" else "have"
+        others = "have" if fit.offered.new else "have not"
         note(f"There is nobody who may be offered that item. --offer any includes those who {others} had it.")
     return build.scope.select("audience")

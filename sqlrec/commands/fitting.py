@@ -24,12 +24,6 @@ from sqlrec.schema.summary import note_unlisted_items, worth_showing
 from sqlrec.settings import flag
 from sqlrec.sources.linking import follow_source, renew_view
 
-_OFFERED = {
-    "new": "hold only what is new to a user",
-    "any": "may hold what a user has had",
-    "again": "hold only what a user has had",
-}
-
 
 class Fitting(Commands):
     def fit(self, method: str | None = None, **options: Any) -> Result:
@@ -209,4 +203,4 @@ def _say_choices(fit: Fit) -> None:
     if not fit.method.ranking.offer and not fit.ranker.offers_only_repeats:
         is_borne_out = offers_repeats == (share >= REPEATS_WORTH_OFFERING)
         why = f", since {repeats}" if is_borne_out else f", as in earlier fits, though {repeats}"
-    inform(f"Ranking by {fit.ranker.name}. Lists {_OFFERED[fit.offer]} (--offer {fit.offer}){why}.")
+    inform(f"Ranking by {fit.ranker.name}. Lists {fit.offered.in_words} (--offer {fit.offer}){why}.")

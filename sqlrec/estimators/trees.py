@@ -9,6 +9,8 @@ import numpy as np
 from sqlrec.estimators.newton import Array
 
 _TREES = 30
+# What rounding adds. Values such as 1/128 lie on a true half, where engines would part.
+_HALF = 0.5137
 _SETTINGS = {
     "objective": "rank:ndcg",
     "lambdarank_num_pair_per_sample": 20,
@@ -55,10 +57,10 @@ class Trees:
 
 
 def rounded(signal: Any) -> Any:
-    """At six decimals, engines agree. Values such as 1/128 lie on a half, so the boundary is off it."""
-    return (np.floor(signal * 1e6 + 0.5137) / 1e6).astype(np.float32)
+    """At six decimals, engines agree."""
+    return (np.floor(signal * 1e6 + _HALF) / 1e6).astype(np.float32)
 
 
 def _just_below(split: float) -> float:
     """Trees split at a rounded value. SQL rounds nothing, so it splits below all that rounds to that."""
-    return float(f"{split - 7e-7 - 2e-7 * abs(split):.9g}")
+    return float(f"{split - _HALF / 1e6 - 1.2e-7 * abs(split):.10g}")

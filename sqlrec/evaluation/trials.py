@@ -146,7 +146,7 @@ def _examine_lists(model: Model, exam: Exam, outcome: Outcome, split: int) -> No
     for name, listed in {OWN: own, **splitter.rivals(build, exam)}.items():
         outcome.add(build.scope.bind(wanted_items=wanted, listed=listed), split, name, "lists")
     if splitter.tests_chances(model.fit, exam):
-        drawn = model.engine.prepared(model.scope().select("drawn_users", known_users=str(exam.everybody)))
+        drawn = model.engine.prepared(model.scope().select("checked_users", known_users=str(exam.everybody)))
         build = model.answering(drawn).run(model.fit.placing(splitter.splitting.n))
         rows = build.scope.bind(wanted_items=wanted, listed=build.base.bound["list_places"]).read(
             "listed_chances"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from sqlrec.execution.steps import Answer, Constants, Held, Let, Step, Targets
 from sqlrec.facts import Facts, Pairs, SchemaFacts
@@ -16,6 +16,21 @@ if TYPE_CHECKING:
 # Past this many items, most pairs share one rater by chance, and storing them would swamp the model.
 _LARGE_CATALOGUE = 20_000
 _READINGS = ("purchases_are_goal", "all_purchases", "repeats_are_usual")
+
+
+class Offer(NamedTuple):
+    """Whether a list may hold what is new to its user, and what they have had."""
+
+    new: bool
+    had: bool
+    in_words: str
+
+
+OFFERS = {
+    "new": Offer(True, False, "hold only what is new to a user"),
+    "any": Offer(True, True, "may hold what a user has had"),
+    "again": Offer(False, True, "hold only what a user has had"),
+}
 
 
 @dataclass(frozen=True)
@@ -83,6 +98,10 @@ class Fit:
         return self.method.ranking.offer or ("any" if has_repeats else "new")
 
     @property
+    def offered(self) -> Offer:
+        return OFFERS[self.offer]
+
+    @property
     def min_overlap(self) -> int:
         return self.method.ranking.min_overlap or (2 if self.facts.items > _LARGE_CATALOGUE else 1)
 
@@ -116,8 +135,8 @@ class Fit:
             "damping": traits.damping * self.unit**2,
             "liked": self.liked,
             "liked_rating": self.facts.liked_rating if method.ranking.liked is None else self.liked,
-            "offers_repeats": self.offer != "new",
-            "offers_only_repeats": self.offer == "again",
+            "offers_repeats": self.offered.had,
+            "offers_only_repeats": not self.offered.new,
             "min_overlap": self.min_overlap,
             "bars_pairs": self.bars_pairs,
             **predictor.constants(self),
@@ -137,7 +156,7 @@ class Fit:
 
     def placing(self, n: int) -> list[Step]:
         """They give the targets' `list_places`."""
-        if self.offer == "again":
+        if not self.offered.new:
             rows = self.ranker.rows_per_target(self, self.facts.rows_per_user)
             placing: list[Step] = [
                 Answer("had_pairs", serves_as=["target_pairs"]),

@@ -9,6 +9,7 @@ from typing import Any, Self
 from sqlrec.engines.dialects import Dialect
 from sqlrec.errors import SettingsError
 from sqlrec.facts import SchemaFacts
+from sqlrec.models.fit import OFFERS
 from sqlrec.models.rankers import RANKERS
 from sqlrec.settings import Settings, only_one, option, with_commas
 
@@ -60,7 +61,7 @@ class Ranking(Settings):
     )
     offer: str | None = option(
         None,
-        ("new", "any", "again"),
+        tuple(OFFERS),
         "List what is new to a user, what they have had, or any.",
         joined=only_one,
     )

@@ -34,12 +34,10 @@ def test_a_predictor_beside_a_ranker_of_events_has_its_keys_and_predicts_as_alon
 def test_a_signal_with_no_row_counts_for_nothing(rec, signal):
     """As in a model that was stored before the signal was written."""
     stocked(rec)
-    fitted, weights = rec.recommend("u07"), "rec.sqlrec_1_signal_weights"
-    zeros = "weight = 0, last_weight = 0, recent_weight = 0, all_weight = 0"
-    rec.sql(f"update {weights} set {zeros} where signal = '{signal}'")
+    fitted, numbers = rec.recommend("u07"), "rec.sqlrec_1_fit_parameters"
+    rec.sql(f"update {numbers} set value = 0 where name like '{signal}%weight'")
     at_zero = rec.recommend("u07")
-    rec.sql(f"delete from {weights} where signal = '{signal}'")
-    rec.sql(f"delete from rec.sqlrec_1_fit_parameters where name like '{signal}%'")
+    rec.sql(f"delete from {numbers} where name like '{signal}%'")
     assert_same(rec.recommend("u07"), at_zero)
     assert list(at_zero) != list(fitted)
 

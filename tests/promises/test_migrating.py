@@ -15,7 +15,7 @@ import pytest
 import sqlrec
 from tests.helpers import EXHAUSTIVE, ROOT, cli, tuples
 from tests.promises.restoring import restored
-from tests.promises.test_638bf3d import assert_as_released
+from tests.promises.test_638bf3d import as_migrated, assert_as_released
 from tests.stored import release_638bf3d as release
 from tests.stored import two_keys_638bf3d as two_keys
 
@@ -25,7 +25,11 @@ FORMAT = "select max(version) from rec.sqlrec_migrations"
 
 def assert_same_answers(found, then):
     for question, rows in then.items():
-        assert found[question] == [pytest.approx(row, abs=1e-9) for row in rows], question
+        now, rows = (
+            as_migrated(each) if question in ("recommend", "stored") else each
+            for each in (found[question], rows)
+        )
+        assert now == [pytest.approx(row, abs=1e-9) for row in rows], question
 
 
 def test_a_command_that_only_asks_migrates_unless_another_reads_the_file(request):

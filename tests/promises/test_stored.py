@@ -30,6 +30,8 @@ def test_a_stored_database_answers_as_it_did_and_carries_on(version, every_schem
                     rows = [[*row[:-1], reason] for row, reason in zip(rows, reasons, strict=True)]
                     liked = {item.upper() for (item,) in tuples(rec, LIKED)}
                     assert {each.split()[-1] for each in reasons if "you rated" in each} <= liked
+                if schema == "next" and question in ("recommend", "view"):  # A softmax is now the odds.
+                    rows = [[*row[:4], row[4] / (1 + row[4]), *row[5:]] for row in rows]
                 assert_same([row[: len(rows[0])] for row in now[question]], rows)  # Columns may be appended.
 
     with sqlrec.connect("old.duckdb", next(iter(expected))) as rec:

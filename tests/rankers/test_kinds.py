@@ -164,7 +164,7 @@ def test_refusals_and_impressions_make_nothing_popular_and_are_never_hits(rec):
     for log in (plays, pd.concat([plays, noise])):
         rec.load_events(log, replace=True)
         rec.fit("trending")
-        found.append([*rec.trending(n=99), rec.evaluate(after="2024-02-20")[0][:-1]])
+        found.append([*rec.trending(n=99), rec.evaluate(after="2024-02-20")[0][:-4]])
     assert_same(*found)
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import sqlrec
-from tests import shop
+from tests import reference_next
 from tests.export.test_script import run_script
 from tests.helpers import (
     also_on_spark,
@@ -29,27 +29,20 @@ def events(*lines):
     return pd.DataFrame(lines, columns=["user", "item", "time", "quantity"][: len(lines[0])])
 
 
-@pytest.mark.parametrize("offer", ["any", "new"])
-def test_scores_and_reasons_follow_the_recipe(rec, offer):
-    stocked(rec, offer=offer)
-    fitted = parameters(rec)
-    assert (
-        fitted["follows_last_weight"] > 0.3
-        and min(fitted[f"{link}_all_weight"] for link in shop.links(ORDERS)) >= 0
+@pytest.mark.parametrize(("offer", "horizon"), [("any", None), ("new", None), ("any", "14d")])
+def test_scores_and_reasons_follow_the_recipe(rec, offer, horizon):
+    stocked(rec, offer=offer, horizon=horizon)
+    assert parameters(rec)["follows_last_weight"] > 0.3
+    # So that no signal hides behind a weight of 0.
+    rec.sql("update rec.sqlrec_1_fit_parameters set value = value + 0.05 where name like '%weight'")
+    totals, chances = (
+        pd.Series(each, ITEMS.item) for each in reference_next.scores(ORDERS, "u07", parameters(rec), horizon)
     )
-    fitted |= {} if offer == "any" else {f"again_{way}_weight": 0 for way in shop.WAYS}
-    expected = pd.Series(shop.log_scores(ORDERS, "u07", fitted), ITEMS.item)
-    summed = (
-        "select sum(contribution) from rec.reasons where user_id = 'u07' group by item_id order by item_id"
-    )
-    assert_close([total for (total,) in tuples(rec, summed)], expected)
-    chances = np.exp(expected.drop([] if offer == "any" else ORDERS.item[ORDERS.user == "u07"]))
-    assert {row.item_id: row.score for row in rec.recommend("u07", n=99)} == pytest.approx(
-        dict(chances / chances.sum())
-    )
-    assert sum(row.contribution for row in rec.explain("u07", "i03", ranking=True)) == pytest.approx(
-        expected["i03"]
-    )
+    offered = chances.drop([] if offer == "any" else ORDERS.item[ORDERS.user == "u07"])
+    assert {row.item_id: row.score for row in rec.recommend("u07", n=99)} == pytest.approx(dict(offered))
+    for item in ("i03", ORDERS.item[ORDERS.user == "u07"].iloc[0]):
+        parts = rec.explain("u07", item, ranking=True).to_pandas().groupby("signal").contribution.sum()
+        assert_close([parts.drop("calibration").sum(), parts.sum()], [totals[item], np.log(chances[item])])
 
 
 @also_on_spark
@@ -161,10 +154,10 @@ def test_a_bot_and_a_common_word_are_bounded(rec, capsys):
     many = pd.DataFrame({"item": [f"x{n}" for n in range(2500)]})
     rec.load_items(many.assign(title=[f"thing {'red' * (n % 9 > 0)}" for n in range(2500)]))
     stocked(rec, pd.concat([ORDERS, many.assign(user="bot", time=START)], ignore_index=True))
-    assert "1 user took over 500 items" in capsys.readouterr().err
+    assert "1 user took over 100 items" in capsys.readouterr().err
     linked = "select count(distinct via_item_key), count(distinct item_key) from rec.sqlrec_1_links where {}"
-    assert tuples(rec, linked.format("signal_key <= 3"))[0][0] == 24 + 500
-    assert tuples(rec, linked.format("signal_key = 5"))[0][1] < 400
+    assert tuples(rec, linked.format("together > 0"))[0][0] == 24 + 100
+    assert tuples(rec, linked.format("alike > 0"))[0][1] < 400
     assert tuples(rec, "select count(*) from rec.items_together where item_id like 'x%'") == [(0,)]
 
 

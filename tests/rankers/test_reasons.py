@@ -87,9 +87,7 @@ def test_a_reason_claims_no_more_than_three_users_bear_out(rec, buyers, days, re
         lines += [(buyer, "tea", START), (buyer, "jam", START + pd.Timedelta(days=days))] * 2
     rec.load_events(pd.DataFrame(lines, columns=["user", "item", "time"]).astype(str).assign(kind="purchase"))
     rec.fit(offer="new")
-    rec.sql(
-        "delete from rec.sqlrec_1_links where signal_key = 1"
-    )  # So that the boldest claim is the one tried.
+    rec.sql("update rec.sqlrec_1_links set together = 0")  # So that the boldest claim is the one tried.
     assert rec.recommend("me")[0].reason == reason
 
 

@@ -123,7 +123,8 @@ class PostgresEngine(Engine):
             f"string_agg(coalesce(cast({self.dialect.quote(name)} as text), 'nan'), ' ')" for name in names
         )
         [texts] = self.fetch(f"select {', '.join(joined)} from (\n{sql}\noffset 0) as whole")
-        return {name: numpy.fromstring(text or "", sep=" ") for name, text in zip(names, texts, strict=True)}
+        numbers = ((text or "").replace("true", "1").replace("false", "0") for text in texts)
+        return {name: numpy.fromstring(text, sep=" ") for name, text in zip(names, numbers, strict=True)}
 
     def batches(self, table: str, size: int) -> Iterator[Result]:
         with (

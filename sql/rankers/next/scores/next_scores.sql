@@ -20,7 +20,8 @@ corrected as (
         fitted(calibration, intercept) + fitted(calibration, cutoff) * cutoff + fitted(calibration, mass) * mass
             + fitted(calibration, user_events) * user_events + fitted(calibration, user_occasions) * user_occasions
             + fitted(calibration, idle_days) * idle_days as knee,
-        visitor_standing() + sum_attribute(visitor_part(segment_k)) as as_a_visitor,
+        visitor_standing() + visitor_part(in_a_segment) + sum_attribute(visitor_part(segment_k)) as as_a_visitor,
+        visitor_part(in_a_segment) as by_membership,
         sum_attribute(part(sort_k)) as by_sorts,
         sum_attribute(part(segment_k)) as by_segments
     from next_signals
@@ -43,7 +44,7 @@ select
     results.item_key,
     catalogue.item_id,
     case
-        when knee is null then chance_of(as_a_visitor, visitor_knee)
+        when knee is null then chance_of(as_a_visitor, visitor_knee + by_membership)
         else chance_of(
             knee + (result - cutoff) * case when result > cutoff then fitted(calibration, above) else fitted(calibration, below) end,
             knee

@@ -48,13 +48,17 @@ def of_what_was_had(whole: Sample, totals: Array, numbers: Mapping[str, float]) 
 
 
 def of_visitors(whole: Sample, fit: Fit) -> dict[str, float]:
-    """Each sampled user stands in for one with no history, on the items that such a one is shown."""
-    usual = signals.of_visitors(fit)
-    rows = whole.where(whole["is_head"] + sum(whole[name] for name in attributes.signals(fit, "users")))
-    terms = {"intercept": np.ones(len(rows))} | {name: rows[name] for name in usual}
-    weights = _fitted(
-        rows, terms, {"intercept": 0} | usual, dict.fromkeys(usual, 0.0) | {"rising_share": _LEAST_SLOPE}
-    )
+    """Each sampled user stands in for one with no history, on the items that such a one is shown.
+
+    One who is in a segment does so twice: with it, and as a visitor of whom not even that is known.
+    """
+    usual, segments = signals.of_visitors(fit), attributes.signals(fit, "users")
+    is_shown = whole["is_head"] + sum(whole[name] for name in segments)
+    places = np.flatnonzero(is_shown), np.flatnonzero(whole["is_head"] * whole["in_a_segment"])
+    rows, is_known = whole.at(np.concatenate(places)), np.repeat([1, 0], list(map(len, places)))
+    terms = {name: rows[name] * (is_known if name in (*segments, "in_a_segment") else 1) for name in usual}
+    lowest = dict.fromkeys([*segments, "trending_share"], 0.0) | {"rising_share": _LEAST_SLOPE}
+    weights = _fitted(rows, terms | {"intercept": np.ones(len(rows))}, usual | {"intercept": 0}, lowest)
     return {"visitor_intercept": weights["intercept"]} | {
         f"visitor_{name}_weight": weights[name] for name in usual
     }

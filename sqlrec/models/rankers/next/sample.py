@@ -44,7 +44,10 @@ class Sample:
         return len(self.user_of)
 
     def where(self, is_kept: Any) -> "Sample":
-        return Sample(self._columns, np.arange(len(self._columns["user"]))[self._rows][is_kept > 0])
+        return self.at(is_kept > 0)
+
+    def at(self, places: Any) -> "Sample":
+        return Sample(self._columns, np.arange(len(self._columns["user"]))[self._rows][places])
 
     @cached_property
     def user_of(self) -> Any:

@@ -66,13 +66,15 @@ def of_the_sum(fit: Fit) -> list[Signal]:
 
 
 def of_visitors(fit: Fit) -> dict[str, float]:
-    return {"trending_share": 0.5, "rising_share": 0.5} | dict.fromkeys(attributes.signals(fit, "users"), 1.0)
+    return {"trending_share": 0.5, "rising_share": 0.5, "in_a_segment": 0.0} | dict.fromkeys(
+        attributes.signals(fit, "users"), 1.0
+    )
 
 
 def beside_the_sum(fit: Fit) -> dict[str, float]:
     """The usual numbers of the stages that follow the sum."""
     return {
-        "learned_repeats": float(fit.offer != "new"),
+        "learned_repeats": float(fit.offered.had),
         **{f"calibration_{name}": usual for name, usual in USUAL_CALIBRATION.items()},
         **{f"visitor_{name}_weight": usual for name, usual in of_visitors(fit).items()},
     }

@@ -94,13 +94,13 @@ def _corrected(sample: Sample, totals: Array, corrections: Array) -> Array:
 
 def _figures(sample: Sample, results: Mapping[str, Array], fit: Fit) -> tuple[dict[str, float], int]:
     """nDCG@10 on what the fit offers, and of how many lists. The later stages come first, to win a tie."""
-    wanted = sample["new_hits"] * (fit.offer != "again") + sample["repeat_hits"] * (fit.offer != "new")
-    is_offered = (wanted > 0) & ((sample["had"] > 0) | (fit.offer != "again"))
+    wanted = sample["new_hits"] * fit.offered.new + sample["repeat_hits"] * fit.offered.had
+    is_offered = (wanted > 0) & ((sample["had"] > 0) | fit.offered.new)
     offered = sample.where(is_offered)
     if not len(offered):
         return {}, 0
     places = {name: offered.places(result[is_offered]) for name, result in results.items()}
-    places |= {} if fit.offer == "new" else {"again": offered["by_again"]}
+    places |= {"again": offered["by_again"]} if fit.offered.had else {}
     places |= {"trending": offered.places(offered["rising"])}
     figures = {name: offered.ndcg(each, wanted[is_offered]) for name, each in places.items()}
     return figures, round(offered["users"][offered.starts].sum())
