@@ -19,4 +19,4 @@ levels as (
 select summed.*, competes and log_key(total, item_key) >= last_key as is_shortlisted, cutoff, mass, pairs
 from summed
 join levels on levels.target = summed.target
-where is_shortlisted or is_named = 1 or goes_deep or $is_sample
+where is_shortlisted or is_wanted or $is_sample

@@ -33,7 +33,8 @@ def witnessing(fit: Fit) -> list[Step]:
     """For a ranker whose reasons may speak of other users. A file of its own supplies `linked_items`."""
     facts = fit.facts
     rows = min(facts.rows_per_user, LONGEST_HISTORY) * facts.events / facts.event_items / 8
-    return [Table("witnessed_occasions"), Table("common_links", blocks=by_item(max(rows, 300)))]
+    of_any_item = max(rows, 300) * min(facts.event_items / facts.catalogue_items, 1)
+    return [Table("witnessed_occasions"), Table("common_links", blocks=by_item(of_any_item))]
 
 
 def _liked_rating(rows: Result, fit: Fit) -> dict[str, float]:

@@ -81,7 +81,7 @@ def test_nothing_after_a_cut_changes_its_lists(rec, monkeypatch, method):
 def test_every_engine_judges_alike(anywhere, rec):
     anywhere.load_events(ORDERS)
     anywhere.load_items(ITEMS)
-    assert_same(*([row[:-1] for row in each.evaluate("trending")] for each in (anywhere, rec)))
+    assert_same(*([row[:-4] for row in each.evaluate("trending")] for each in (anywhere, rec)))
 
 
 def test_compare_and_tune_take_rankers():

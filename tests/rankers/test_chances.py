@@ -189,7 +189,7 @@ def test_fit_shows_its_figures_and_its_progress(shop, capsys, monkeypatch):
     assert "go by the sum with trees" in said
     shares, phases = zip(*re.findall(r"Fitting, (\d+)%: (.*)", said), strict=True)
     assert list(map(int, shares)) == sorted(map(int, shares)) and int(shares[0]) < 5 and int(shares[-1]) > 85
-    assert {"learning from cut 1 of 2", "learning from cut 2 of 2", "storing the lists"} <= set(phases)
+    assert {"learning from held-out events, cut 2 of 2", "linking items", "storing the lists"} <= set(phases)
 
 
 def test_a_stage_that_does_worse_is_not_used(rec, capsys):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlrec.compiler import library, macro
+from sqlrec.compiler.templates import holes
 from sqlrec.engines.dialects import DUCKDB, POSTGRES, Dialect
 
 # Stands on both sides of Jinja inside SQL until `as_template`. No name or literal can hold it.
@@ -57,9 +58,9 @@ def spelling_macros(ids_are_text: bool) -> str:
     macros = ["{# The expressions that DuckDB and PostgreSQL spell differently. #}"]
     for name in _differing_macros():
         argument = f"cast({jinja('x')} as text)" if name == "bytewise" and ids_are_text else jinja("x")
-        postgres, duckdb = (
-            as_template(macro(each, name, argument, jinja("y"))) for each in (POSTGRES, DUCKDB)
-        )
+        is_binary = ["parameter", 1] in holes(library().macros[name][POSTGRES.name])
+        arguments = [argument, *[jinja("y")] * is_binary]
+        postgres, duckdb = (as_template(macro(each, name, *arguments)) for each in (POSTGRES, DUCKDB))
         macros.append(
             f"{{% macro {name}(x=none, y=none) -%}}\n"
             f"    {{%- if target.type == 'postgres' -%}}\n        {postgres}\n"

@@ -2,11 +2,12 @@
 -- Each word proposes its 100 most popular items, so that a common word squares nothing, and the best 60 proposals are
 -- compared. Few histories hold an item that is not common, so for that the numbers are 10 and 12.
 -- input: via_items?
-with own_words as (
-    select twin_key, word_key, weight, is_common
-    from item_words
-    join via_items on via_items.item_key = item_words.twin_key
-    where item_words.item_key = twin_key
+with wanted as (
+    select item_words.* from item_words join via_items on via_items.item_key = item_words.twin_key
+),
+
+own_words as (
+    select twin_key, word_key, weight, is_common from wanted where item_key = twin_key
 ),
 
 shared as (
@@ -54,5 +55,5 @@ least_alike as (
 select twins.item_key as via_item_key, compared.item_key, alike
 from compared
 join least_alike on least_alike.twin_key = compared.twin_key
-join (select distinct twin_key, item_key from item_words) as twins on twins.twin_key = compared.twin_key
+join (select distinct twin_key, item_key from wanted) as twins on twins.twin_key = compared.twin_key
 where likeness >= kept and compared.item_key <> twins.item_key

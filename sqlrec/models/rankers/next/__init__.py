@@ -59,13 +59,12 @@ class Next(EventRanker):
         return [Estimate(None, _say_figures), *events.witnessing(fit)]
 
     def cataloguing(self, fit: Fit) -> list[Table]:
-        relinked = Table("relinked", blocks=events.by_item(linking.LINKS_PER_ITEM))
         return [
             Table("signals_with_new_items"),
             Table("item_cells"),
             linking.sorting(fit),
             *linking.of_the_catalogue(fit),
-            relinked,
+            linking.merging("relinked", fit),
         ]
 
     def holding(self, fit: Fit) -> list[Step]:

@@ -12,7 +12,7 @@ _USERS = 4000  # Whose hits might be candidates, in all the cuts.
 _MOST_GIVERS = 8000
 _USERS_OF_A_ROUGH_SUM = 300
 _FEWEST_USERS = 5
-_FEWEST_USERS_FOR_TWO_CUTS = 100
+_FEWEST_EVENTS_FOR_TWO_CUTS = 1000
 _SHORTLIST = 50
 
 
@@ -23,7 +23,10 @@ def learning(fit: Fit) -> Trial:
     roughly = _sampling(fit, _USERS_OF_A_ROUGH_SUM, Estimate("next_sample", _rough_sum, as_arrays=True))
     steps: list[Step] = [Estimate(None, _require_enough)]
     for cut in range(1, cuts + 1):
-        steps += [Phase(f"learning from cut {cut} of {cuts}"), *_cutting(fit, cut)]
+        steps += [
+            Phase("learning from held-out events" + f", cut {cut} of {cuts}" * (cuts > 1)),
+            *_cutting(fit, cut),
+        ]
         steps += [Table("item_activity", serves_as=["trends"]), *linking.of_the_log(fit)]
         steps += [roughly] if cut == 1 and fit.facts.event_items > _SHORTLIST else []
         steps += [_sampling(fit, _USERS // cuts, Estimate("next_sample", samples.add, as_arrays=True))]
@@ -92,7 +95,7 @@ def _cuts(fit: Fit) -> int:
         "after": 3 * horizon < facts.latest - facts.earliest,
         "last": _givers(fit) < _MOST_GIVERS / 2,
     }
-    return 2 if allows_two.get(_split(fit)) and facts.returning_users >= _FEWEST_USERS_FOR_TWO_CUTS else 1
+    return 2 if allows_two.get(_split(fit)) and facts.events >= _FEWEST_EVENTS_FOR_TWO_CUTS else 1
 
 
 @dataclass

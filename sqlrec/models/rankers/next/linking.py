@@ -5,29 +5,28 @@ from sqlrec.models import events
 from sqlrec.models.fit import Fit
 from sqlrec.models.rankers.next import attributes
 
-LINKS_PER_ITEM = 70
-_HEADS = 70
+_COMMON_ITEMS = 15_000  # As in `item_words.sql`.
+_CANDIDATES = 70
 
 
 def of_the_catalogue(fit: Fit) -> list[Table]:
     """No cut changes these."""
-    rows = 300 if fit.facts.catalogue_items < 20_000 else 100
-    return [Table("item_words"), Table("alike_links", blocks=events.by_item(rows))]
+    common = min(fit.facts.event_items, _COMMON_ITEMS) / fit.facts.catalogue_items
+    return [Table("item_words"), Table("alike_links", blocks=events.by_item(50 + 250 * common))]
 
 
 def of_the_log(fit: Fit) -> list[Table]:
     facts = fit.facts
     lines = min(facts.rows_per_user, events.LONGEST_HISTORY)
     pairs = min(facts.event_items, 2 * lines**2 * facts.events / facts.rows_per_user / facts.catalogue_items)
-    is_taken = facts.event_items / facts.catalogue_items
     return [
         Table("item_signals"),
         sorting(fit),
         Table("segment_links", given={"attribute_number": attributes.numbering(fit, "users")}),
         Table("link_histories"),
         Table("history_links", blocks=events.by_item(pairs)),
-        Table("walk_links", blocks=events.by_item(100 * is_taken)),
-        Table("links", blocks=events.by_item(LINKS_PER_ITEM)),
+        Table("walk_links", blocks=events.by_item(80 * facts.event_items / facts.catalogue_items)),
+        merging("links", fit),
     ]
 
 
@@ -35,6 +34,10 @@ def sorting(fit: Fit) -> Table:
     return Table("item_sorts", given={"attribute_number": attributes.numbering(fit, "items")})
 
 
+def merging(relation: str, fit: Fit) -> Table:
+    return Table(relation, blocks=events.by_item(10 + 60 * fit.facts.event_items / fit.facts.catalogue_items))
+
+
 def candidates_per_target(fit: Fit) -> float:
     leading = min(fit.facts.rows_per_user, events.LONGEST_HISTORY)
-    return min(fit.facts.catalogue_items, _HEADS + LINKS_PER_ITEM * leading / 6)
+    return min(fit.facts.catalogue_items, _CANDIDATES + 12 * leading)
