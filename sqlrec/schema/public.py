@@ -117,7 +117,7 @@ MODEL = {
     "recommendations": Relation("Each user's unrated items, best first. Filter on user_id and rank", _LIST),
     "top_recommendations": Relation("The lists that fit --store-top keeps, for joins and dashboards", _LIST),
     "popular_items": Relation(
-        "The list for a visitor with no ratings",
+        "The items with most users, for a visitor with no ratings",
         {**_RANK, **_ITEM, **_TITLE, "score": ("double", "How many users rated the item")},
     ),
     "trending_items": Relation(
@@ -158,8 +158,8 @@ MODEL = {
             **_USER,
             **_ITEM,
             "via_item_id": (None, "An item that the user rated"),
-            "contribution": ("double", "What it adds to the score; under next, to the log-score"),
-            "signal": ("string", "The kind of link, or the item's own signal"),
+            "contribution": ("double", "What it adds to the score; under next, to its logarithm"),
+            "signal": ("string", "The kind of link, or another signal; or the trees, or the calibration"),
         },
     ),
     "user_factors": Relation(
