@@ -44,9 +44,11 @@ def as_one_fit() -> Iterator[None]:
         _whole.reset(token)
 
 
-def begin_phase(name: str) -> None:
-    if whole := _whole.get():
-        whole.phase = name
+def begin_phase(name: str) -> str:
+    """Returns the name of the phase that it ends."""
+    whole = _whole.get() or _Whole()
+    ended, whole.phase = whole.phase, name
+    return ended
 
 
 def divided(work: Sequence[T], efforts: Sequence[float]) -> Iterator[T]:
@@ -58,7 +60,7 @@ def divided(work: Sequence[T], efforts: Sequence[float]) -> Iterator[T]:
     marks = (first + (last - first) * done / (sum(efforts) or 1) for done in accumulate(efforts, initial=0))
     for piece, whole.span, effort in zip(work, pairwise(marks), efforts, strict=True):
         if effort and whole.phase and whole.is_due():
-            inform("Fitting, %d%%: %s", 100 * whole.span[0], whole.phase)
+            inform("%s (%d%% of the fit)", whole.phase, 100 * whole.span[0])
         yield piece
 
 

@@ -73,7 +73,9 @@ class Walk(ABC, Generic[R]):
                     rows = Subquery(self.base.dialect.rows(step.columns, step.rows(self.fit)))
                     self.keep(step.relation, self.scope.select(step.relation, given_rows=rows))
                 case steps.PairPass():
+                    phase = begin_phase(f"Comparing {step.side}s")
                     self.pair_pass(step)
+                    begin_phase(phase)
                 case steps.Estimate() | steps.Trial():
                     self.learn(step)
                 case steps.Iterate():

@@ -10,7 +10,7 @@ from sqlrec.models.fit import Fit
 def counting(fit: Fit) -> list[Step]:
     """The keys, the profiles and the facts."""
     return [
-        Phase("counting the data"),
+        Phase("Counting the data"),
         Held("current_ratings", by_target=False),  # One consistent copy.
         *(events.COUNTING if fit.method.reads_events else []),
         *fit.method.predictor.profiling(),
@@ -24,10 +24,10 @@ def learning(fit: Fit) -> list[Step]:
     panel = [Table("user_panel")] if fit.has_panel else []
     return [
         Estimate("panel_work", profiles.check),
-        Phase("learning to predict ratings"),
+        Phase("Learning to predict ratings"),
         *panel,
         *fit.method.predictor.steps(fit),
-        Phase("linking items"),
+        Phase("Linking items"),
         *fit.ranker.steps(fit),
     ]
 
@@ -37,11 +37,11 @@ def serving(fit: Fit) -> list[Step]:
     n = fit.method.ranking.store_top
     lists = [fit.targets(), *fit.listing(n)] if n else [Table("no_lists")]
     return [
-        Phase("counting baskets"),
+        Phase("Counting baskets"),
         *(events.serving(fit) if fit.method.reads_events else []),
-        Phase("gathering reasons"),
+        Phase("Gathering reasons"),
         *fit.ranker.serving(fit),
-        Phase("storing the lists"),
+        Phase("Storing the lists"),
         *lists,
     ]
 

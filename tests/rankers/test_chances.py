@@ -187,9 +187,9 @@ def test_fit_shows_its_figures_and_its_progress(shop, capsys, monkeypatch):
     assert found.held_out_ndcg > found.again_ndcg > found.trending_ndcg
     assert f"trending {found.trending_ndcg:.4f}, again {found.again_ndcg:.4f}" in said
     assert "go by the sum with trees" in said
-    shares, phases = zip(*re.findall(r"Fitting, (\d+)%: (.*)", said), strict=True)
+    phases, shares = zip(*re.findall(r"(.*) \((\d+)% of the fit\)", said), strict=True)
     assert list(map(int, shares)) == sorted(map(int, shares)) and int(shares[0]) < 5 and int(shares[-1]) > 85
-    assert {"learning from held-out events, cut 2 of 2", "linking items", "storing the lists"} <= set(phases)
+    assert {"Learning from held-out events, cut 2 of 2", "Linking items", "Storing the lists"} <= set(phases)
 
 
 def test_a_stage_that_does_worse_is_not_used(rec, capsys):

@@ -47,10 +47,10 @@ class Next(EventRanker):
     def steps(self, fit: Fit) -> list[Step]:
         return [
             Estimate(None, lambda _, fit: usual_numbers(fit)),
-            Phase("comparing items by their words"),
+            Phase("Comparing items by their words"),
             *linking.of_the_catalogue(fit),
             learning(fit),
-            Phase("linking items"),
+            Phase("Linking items"),
             Table("time_span"),
             *linking.of_the_log(fit),
         ]
@@ -64,7 +64,9 @@ class Next(EventRanker):
             Table("item_cells"),
             linking.sorting(fit),
             *linking.of_the_catalogue(fit),
-            linking.merging("relinked", fit),
+            Table("kept_history_links", serves_as=["history_links"]),
+            Table("kept_walk_links", serves_as=["walk_links"]),
+            linking.merging(fit),
         ]
 
     def holding(self, fit: Fit) -> list[Step]:

@@ -24,14 +24,14 @@ def learning(fit: Fit) -> Trial:
     steps: list[Step] = [Estimate(None, _require_enough)]
     for cut in range(1, cuts + 1):
         steps += [
-            Phase("learning from held-out events" + f", cut {cut} of {cuts}" * (cuts > 1)),
+            Phase("Learning from held-out events" + f", cut {cut} of {cuts}" * (cuts > 1)),
             *_cutting(fit, cut),
         ]
         steps += [Table("item_activity", serves_as=["trends"]), *linking.of_the_log(fit)]
         steps += [roughly] if cut == 1 and fit.facts.event_items > _SHORTLIST else []
         steps += [_sampling(fit, _USERS // cuts, Estimate("next_sample", samples.add, as_arrays=True))]
     fitting: list[Step] = [
-        Phase("fitting the sum, the trees and the calibration"),
+        Phase("Fitting the sum, the trees and the calibration"),
         Estimate(None, samples.fitted, True),
     ]
     return Trial([*steps, *fitting], keeps=None, otherwise=_unfitted)

@@ -26,7 +26,7 @@ def of_the_log(fit: Fit) -> list[Table]:
         Table("link_histories"),
         Table("history_links", blocks=events.by_item(pairs)),
         Table("walk_links", blocks=events.by_item(80 * facts.event_items / facts.catalogue_items)),
-        merging("links", fit),
+        merging(fit),
     ]
 
 
@@ -34,8 +34,8 @@ def sorting(fit: Fit) -> Table:
     return Table("item_sorts", given={"attribute_number": attributes.numbering(fit, "items")})
 
 
-def merging(relation: str, fit: Fit) -> Table:
-    return Table(relation, blocks=events.by_item(10 + 60 * fit.facts.event_items / fit.facts.catalogue_items))
+def merging(fit: Fit) -> Table:
+    return Table("links", blocks=events.by_item(10 + 60 * fit.facts.event_items / fit.facts.catalogue_items))
 
 
 def candidates_per_target(fit: Fit) -> float:
