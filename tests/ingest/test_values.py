@@ -116,7 +116,7 @@ def test_words_split_at_any_scripts_spaces_and_punctuation(anywhere):
     anywhere.load_events(pd.DataFrame({"user": list(titles), "item": list(titles)}))
     anywhere.load_items(pd.DataFrame({"item": list(titles), "title": list(titles.values())}))
     anywhere.fit("next", store_top=0)
-    linked = tuples(anywhere, "select item_key, via_item_key from rec.sqlrec_1_links where signal_key = 5")
+    linked = tuples(anywhere, "select item_key, via_item_key from rec.sqlrec_1_links where alike > 0")
     assert sorted(pair for pair in linked if pair[0] < pair[1]) == [
         (n + 1, n + 1 + len(marks)) for n in range(len(marks))
     ]
