@@ -104,8 +104,9 @@ def test_an_item_that_goes_out_of_stock_leaves_the_live_lists_at_once(fitted, me
 
 def test_a_basket_is_a_user_with_that_history(fitted, method):
     before, found = fitted._engine.relations(), fitted.recommend(basket=["i05", "i17"])
+    # A basket's items are taken a second apart, and `next` reads how long ago.
     history = pd.DataFrame(
-        {"user": "z", "item": ["i05", "i17"], "time": [START, START + pd.Timedelta(hours=1)]}
+        {"user": "z", "item": ["i05", "i17"], "time": [START, START + pd.Timedelta(seconds=1)]}
     )
     fitted.load(history.assign(rating=5)) if method in ("blend", "ebcr") else fitted.load_events(history)
     assert_same([row[1:] for row in found], [row[1:] for row in fitted.recommend("z")])

@@ -30,7 +30,7 @@ class Ranker:
 
     def constants(self, fit: Fit) -> Constants:
         # A product with a chance may be very small without being noise.
-        return {"signal": self.name, "resolution": 1e-250}
+        return {"signal": self.name, "resolution": 1e-250, "has_segments": False}
 
     def counting(self, fit: Fit) -> list[Step]:
         """The sizes that it must know before it can say what its steps are."""

@@ -43,5 +43,6 @@ select
     *,
     is_free = 1 or pull is not null and row_number() over (partition by target order by pull desc nulls last)
         <= case when are_far_reaching(count(pull) over (partition by target)) then 200 else 70 end as is_candidate,
-    max(is_favoured) over (partition by target) as in_a_segment
+    max(is_favoured) over (partition by target) as in_a_segment,
+    true as is_wanted  -- A faster form may say that an answer can do without the pair.
 from summed

@@ -31,9 +31,8 @@ class Sample:
     def of(cls, cuts: Sequence[Arrays]) -> "Sample":
         columns = {name: np.concatenate([cut[name] for cut in cuts]) for name in cuts[0]}
         is_first = np.concatenate([np.diff(cut["target"], prepend=0) != 0 for cut in cuts])
-        if (
-            len(cuts) > 1
-        ):  # Users who share a time would share its bursts, so each cut is judged by the other.
+        # Users who share a time would share its bursts, so each cut is judged by the other.
+        if len(cuts) > 1:
             columns["fold"] = np.repeat(range(len(cuts)), [len(cut["fold"]) for cut in cuts])
         return cls(columns | {"user": np.cumsum(is_first)})
 

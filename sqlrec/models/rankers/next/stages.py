@@ -62,10 +62,8 @@ def _trees(sample: Sample, totals: Array, heeded: list[str]) -> tuple[Array, dic
     places, corrections = np.flatnonzero(sample["is_shortlisted"]), np.zeros(len(sample))
     rows = sample.where(sample["is_shortlisted"])
     teaches, folds = rows.has_a_hit() > 0, rows["fold"]
-    if (
-        min(np.bincount(folds[rows.starts].astype(int), teaches[rows.starts], 2))
-        < _FEWEST_USERS_FOR_TREES / 2
-    ):
+    teachers_by_fold = np.bincount(folds[rows.starts].astype(int), teaches[rows.starts], len(_FOLDS))
+    if min(teachers_by_fold) < _FEWEST_USERS_FOR_TREES / len(_FOLDS):
         return corrections, {}
     of_the_sum = {
         "total": rounded(totals[places]),
