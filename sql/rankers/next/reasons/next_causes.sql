@@ -14,21 +14,30 @@ summed as (
     select target, item_key, summed_links() from led group by target, item_key
 ),
 
-shared as (
+by_link as (
     select
         led.target,
         led.item_key,
         via_item_key,
-        signal,
-        once(case signal
-            when 'together' then together * per_link(together_last, together_recent, together_all)
-            when 'follows' then follows * per_link(follows_last, follows_recent, follows_all)
-            when 'near' then near * per_link(near_last, near_recent, near_all)
-            when 'walk' then walk * per_link(walk_last, walk_recent, walk_all)
-            when 'alike' then alike * per_link(alike_last, alike_recent, alike_all)
-        end) as contribution
+        once(together * per_link(together_last, together_recent, together_all)) as together,
+        once(follows * per_link(follows_last, follows_recent, follows_all)) as follows,
+        once(near * per_link(near_last, near_recent, near_all)) as near,
+        once(walk * per_link(walk_last, walk_recent, walk_all)) as walk,
+        once(alike * per_link(alike_last, alike_recent, alike_all)) as alike
     from led
     join summed on summed.target = led.target and summed.item_key = led.item_key
+),
+
+shared as (
+    select
+        target,
+        item_key,
+        via_item_key,
+        signal,
+        case signal
+            when 'together' then together when 'follows' then follows when 'near' then near when 'walk' then walk else alike
+        end as contribution
+    from by_link
     cross join (values ('together'), ('follows'), ('near'), ('walk'), ('alike')) as kinds (signal)
 ),
 
