@@ -18,8 +18,13 @@ paired as (
         max(case kind when 5 then weight else 0 end) as alike
     from found
     group by via_item_key, item_key
+),
+
+of_item as (
+    select via_item_key, link_totals() from paired group by via_item_key
 )
 
-select *, link_strength(together + follows + near, walk, alike, via_item_key) as strength
+select paired.*, link_strength() as strength
 from paired
-order by via_item_key
+join of_item on of_item.via_item_key = paired.via_item_key
+order by paired.via_item_key

@@ -6,10 +6,11 @@ create macro part(x) as (fitted(x, weight) * x);
 create macro link_part(x) as
     case when x > 0 and fitted(x, weight) > 0 then fitted(x, weight) * ln(1 + x / nullif(fitted(x, scale), 0)) else 0 end;
 
--- A link's shares of all its item's links, by users, by walks and by words.
-create macro link_strength(by_users, walk, alike, via) as
-    (2 * share_within(by_users, via) + share_within(walk, via) / 2 + 1.5 * share_within(alike, via));
-create macro share_within(x, via) as coalesce(x / nullif(sum(x) over (partition by via), 0), 0);
+-- A link's shares of all its item's links, by users, by walks and by words. The totals are columns of a GROUP BY over the item.
+create macro link_strength() as
+    (2 * share_in(together + follows + near, by_users) + share_in(walk, by_walks) / 2 + 1.5 * share_in(alike, by_words));
+create macro link_totals() as sum(together + follows + near) as by_users, sum(walk) as by_walks, sum(alike) as by_words;
+create macro share_in(x, total) as coalesce((x) / nullif(total, 0), 0);
 
 -- How hard one of the history's items pulls along one of its links; whether a history reaches so many items.
 create macro link_pull() as ((again_last + again_recent + again_all) * strength);

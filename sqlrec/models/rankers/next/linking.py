@@ -7,6 +7,9 @@ from sqlrec.models.rankers.next import attributes
 
 _COMMON_ITEMS = 15_000  # As in `item_words.sql`.
 _CANDIDATES = 70
+_MANY_EVENTS = 50_000
+_SHORT_HISTORY = 20
+_PULL_IN_SHORT, _PULL_IN_LONG = 0.3, 0.17  # In a long history, many weak links add up.
 
 
 def of_the_catalogue(fit: Fit) -> list[Table]:
@@ -38,6 +41,14 @@ def merging(fit: Fit) -> Table:
     return Table("links", blocks=events.by_item(10 + 60 * fit.facts.event_items / fit.facts.catalogue_items))
 
 
+def least_pull(fit: Fit) -> float:
+    """It leaves out half or more of the links that a history reaches. A small log can afford them all."""
+    if fit.facts.events < _MANY_EVENTS:
+        return 0
+    return _PULL_IN_SHORT if fit.facts.rows_per_user < _SHORT_HISTORY else _PULL_IN_LONG
+
+
 def candidates_per_target(fit: Fit) -> float:
     leading = min(fit.facts.rows_per_user, events.LONGEST_HISTORY)
-    return min(fit.facts.catalogue_items, _CANDIDATES + 12 * leading)
+    per_item = 4 if least_pull(fit) == _PULL_IN_SHORT else 12
+    return min(fit.facts.catalogue_items, _CANDIDATES + per_item * leading)

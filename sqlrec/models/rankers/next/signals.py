@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 
 from sqlrec.models.fit import Fit
-from sqlrec.models.rankers.next import attributes
+from sqlrec.models.rankers.next import attributes, linking
 
 _WEIGHTINGS = ("last", "recent", "all")
 _USUAL_SCALE = 0.01
-_MANY_EVENTS = 50_000
-_SHORT_HISTORY = 20
 
 
 @dataclass(frozen=True)
@@ -83,13 +81,5 @@ def beside_the_sum(fit: Fit) -> dict[str, float]:
 def usual_numbers(fit: Fit) -> dict[str, float]:
     signals = of_the_sum(fit)
     scales = {f"{each.name}_scale": _USUAL_SCALE for each in signals if each.has_scale}
-    pruning = {"least_pull": _least_pull(fit)}
+    pruning = {"least_pull": linking.least_pull(fit)}
     return {f"{each.name}_weight": each.usual for each in signals} | scales | pruning | beside_the_sum(fit)
-
-
-def _least_pull(fit: Fit) -> float:
-    """It leaves out half or more of the links that a history reaches. A small log can afford them all."""
-    if fit.facts.events < _MANY_EVENTS:
-        return 0
-    # In a long history, many weak links add up.
-    return 0.3 if fit.facts.rows_per_user < _SHORT_HISTORY else 0.17
