@@ -8,7 +8,7 @@ from sqlrec.messages import note
 from sqlrec.models.fit import Fit
 from sqlrec.models.rankers.next import linking
 
-_USERS = 4000  # Whose hits might be candidates, in all the cuts.
+_USERS_OF_A_CUT = {1: 2400, 2: 2000}  # Whose hits might be candidates, by the number of cuts.
 _MOST_GIVERS = 8000
 _USERS_OF_A_ROUGH_SUM = 300
 _FEWEST_USERS = 5
@@ -29,7 +29,7 @@ def learning(fit: Fit) -> Trial:
         ]
         steps += [Table("item_activity", serves_as=["trends"]), *linking.of_the_log(fit)]
         steps += [roughly] if cut == 1 and fit.facts.event_items > _SHORTLIST else []
-        steps += [_sampling(fit, _USERS // cuts, Estimate("next_sample", samples.add, as_arrays=True))]
+        steps += [_sampling(fit, _USERS_OF_A_CUT[cuts], Estimate("next_sample", samples.add, as_arrays=True))]
     fitting: list[Step] = [
         Phase("Fitting the sum, the trees and the calibration"),
         Estimate(None, samples.fitted, True),
