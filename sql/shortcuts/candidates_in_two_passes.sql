@@ -32,14 +32,24 @@ pulled as (
     group by target, item_key
 ),
 
-weakest as (
-    select
-        target,
-        case when are_far_reaching(count(pull)) then nth_largest(pull, 200) else nth_largest(pull, 70) end as kept,
-        max(is_named) as has_named,
-        max(is_favoured) as in_a_segment
+of_targets as (
+    select target, count(pull) as reached, nth_largest(pull, 70) as kept, max(is_named) as has_named, max(is_favoured) as in_a_segment
     from pulled
     group by target
+),
+
+-- The larger heap is built only for those who need it.
+of_far_reaching as (
+    select target, nth_largest(pull, 200) as kept
+    from pulled
+    where target in (select target from of_targets where are_far_reaching(reached))
+    group by target
+),
+
+weakest as (
+    select of_targets.target, coalesce(of_far_reaching.kept, of_targets.kept) as kept, has_named, in_a_segment
+    from of_targets
+    left join of_far_reaching on of_far_reaching.target = of_targets.target
 ),
 
 needed as materialized (
