@@ -39,14 +39,14 @@ def measured(task: Task, folder: Path) -> Iterator[dict[str, object]]:
     cost += sqlrec_command(folder, "recommend", "--all", "--output", "lists.csv")
     yield row("sqlrec next", cost.seconds, cost.peak_mb) | {"of which fit": fitting.seconds}
 
+    peers: dict[str, dict[str, int]] = {}
     if allowance := _SASREC_ALLOWANCE.get(task.name):
-        training = {"seconds": max(round(allowance * cost.seconds), 2)}
-        for name, settings in (("implicit ALS", {}), ("Cornac SASRec", training)):
-            theirs = peer(folder, name, **settings)
-            yield row(name, theirs["seconds"], theirs["peak_mb"])
+        peers |= {"implicit ALS": {}, "Cornac SASRec": {"seconds": max(round(allowance * cost.seconds), 2)}}
     if task.name in _WITH_TIFU:
-        theirs = peer(folder, "Cornac TIFU-KNN")
-        yield row("Cornac TIFU-KNN", theirs["seconds"], theirs["peak_mb"])
+        peers |= {"Cornac TIFU-KNN": {}}
+    for name, settings in peers.items():
+        theirs = peer(folder, name, **settings)
+        yield row(name, theirs["seconds"], theirs["peak_mb"])
 
 
 def run(sizes: Sizes, folder: Path) -> None:
