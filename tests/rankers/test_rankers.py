@@ -32,7 +32,9 @@ def events(*lines):
 @pytest.mark.parametrize(("offer", "horizon"), [("any", None), ("new", None), ("any", "14d")])
 def test_scores_and_reasons_follow_the_recipe(rec, offer, horizon):
     stocked(rec, offer=offer, horizon=horizon)
-    assert parameters(rec)["follows_last_weight"] > 0.3
+    fitted = parameters(rec)
+    assert fitted["follows_last_weight"] > 0.3
+    assert min(fitted[f"{link}_all_weight"] for link in reference_next.links(ORDERS, horizon)) >= 0
     # So that no signal hides behind a weight of 0.
     rec.sql("update rec.sqlrec_1_fit_parameters set value = value + 0.05 where name like '%weight'")
     totals, chances = (
