@@ -60,6 +60,9 @@ create macro fitted_subjects() as (case $side when 'user' then $users else $cata
 -- A random text that is the same on every engine.
 create macro draw(seed) as md5(seed);
 
+-- An id of `items` or of the log, in a type that both have.
+create macro joinable(id) as ((id)$to_shared_type);
+
 -- What to order ids by, so that every engine orders them alike.
 create macro bytewise(id) as id;
 

@@ -88,11 +88,29 @@ class Facts(Numbers):
 
 
 @dataclass(frozen=True)
+class Range:
+    """A table that --only names."""
+
+    table: Callable[[Any], str]  # Its name in a dialect.
+    item: str
+    # By its own columns, those of `users` that they must match.
+    keys: Mapping[str, str]
+    # Its columns that hold 196 as 196.0.
+    floats: Sequence[str] = ()
+
+    def text(self, sql: Any, column: str) -> str:
+        quoted = sql.quote(column)
+        return str(sql.as_text(f"cast({quoted} as bigint)" if column in self.floats else quoted))
+
+
+@dataclass(frozen=True)
 class SchemaFacts:
     scale: Scale | None = None
     max_pair_work: float = math.inf
     item_columns: Sequence[str] = ()
     text_columns: Sequence[str] = ()
+    has_items: bool = False
     # The type of the ids in `items`, where it is not that of the log's.
     other_id_type: str | None = None
     exclusions: Sequence[Pairs] = ()
+    ranges: Sequence[Range] = ()

@@ -61,6 +61,8 @@ def _as_text(name: str, value: Any) -> str:
         return f"{value.total_seconds():.0f}s"
     if isinstance(value, Mapping):
         return ",".join(f"{key}={each}" for key, each in value.items())
+    if hasattr(value, "columns"):
+        raise SettingsError(f"{flag(name)} takes text, not a data frame. Put the rows in a table, and name that.")
     text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     if not text.strip():
         raise SettingsError(f"{flag(name)} cannot be empty.")
@@ -69,6 +71,10 @@ def _as_text(name: str, value: Any) -> str:
 
 def with_commas(name: str, values: list[Any]) -> str:
     return ",".join(values)
+
+
+def all_kept(name: str, values: list[Any]) -> tuple[Any, ...]:
+    return tuple(values)
 
 
 def only_one(name: str, values: list[Any]) -> Any:

@@ -2,10 +2,9 @@
 -- input: requests
 select
     $basket_user as user_id,
-    catalogue.item_id,
+    item_id,
     epoch_to_utc($latest + position) as occurred_at,
     cast($basket_kind as string) as kind,
     cast(null as double) as quantity,
     cast(null as string) as basket_id
 from requests
-join catalogue on cast(catalogue.item_id as string) = cast(requests.item_id as string)

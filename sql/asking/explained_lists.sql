@@ -4,7 +4,7 @@
 with visitors_places as (
     select position, visitors.user_id, rank, item_key, item_id, score, prediction, basis
     from visitors
-    cross join visitor_ranks(asking_users => anybody, bars_pairs => false)
+    cross join visitor_ranks(asking_users => anybody, bars_pairs => false, ranges => 0)
     where rank <= $n and visitors.target not in (select target from barred_visitors)
     union all
     select position, barred_visitors.user_id, rank, item_key, item_id, score, prediction, basis

@@ -1,10 +1,10 @@
 -- One row per place in one list for all the targets. A group of strangers gets a visitor's list.
--- input: requests
+-- input: ranks, requests
 with placed as (
-    select rank, item_id, score, prediction, basis from ranked(eligible => group_scores) where $members > 0
+    select rank, item_id, score, prediction, basis from ranks(eligible => group_scores) where $members > 0
     union all
     select rank, item_id, score, prediction, basis
-    from visitor_ranks(asking_users => anybody, bars_pairs => false)
+    from visitor_ranks(asking_users => anybody, bars_pairs => false, ranges => 0)
     where $members = 0
 )
 

@@ -1,5 +1,6 @@
 -- One row per target and place in their first $n.
+-- input: ranks
 select targets.target, targets.user_id, rank, item_key, item_id, score, prediction, basis
-from ranked
-join targets on targets.target = ranked.target
-where ranked.rank <= $n
+from ranks
+join targets on targets.target = ranks.target
+where ranks.rank <= $n

@@ -1,6 +1,7 @@
 -- One row per pair that may be recommended, with its place in the target's list. Under --at-most, only the best of
 -- each category get one, as in a greedy pass down the ranking. An item with no category is in none.
 -- input: eligible
+-- supplies: ranks otherwise
 with kept as (
     select target, item_key, item_id, score, prediction, basis from eligible where $at_most = 0
     union all

@@ -1,7 +1,7 @@
 -- For one user at a time, planning takes as long as running. So `blend_terms`, `affinities` and `strongest_causes`
 -- share one GROUP BY.
 -- input: rank_links
--- faster form of: predicted_candidates when $predictor = 'blend' and $in_view
+-- faster form of: predicted_candidates when $predictor = 'blend' and $in_view and not $for_one
 with own as (
     select
         current_ratings.user_id,
@@ -36,14 +36,15 @@ reached as (
     union all
     select own.user_id, theirs.item_key, 1, 0, 0, 0, peer_weight(similarity), 0, theirs.x, 0, null
     from own
-    join user_profiles on user_profiles.user_id = own.user_id
-    join user_links on user_links.subject = user_profiles.user_key
+    join user_keys on user_keys.user_id = own.user_id
+    join user_links on user_links.subject = user_keys.user_key
     join normalised_ratings as theirs on theirs.user_key = user_links.other
     where own.is_first
     union all
     select own.user_id, items.item_key, 0, 0, 0, 0, 0, 0, 0, factor_shift(users, items), null
     from own
-    join user_vectors as users on users.user_id = own.user_id
+    join user_keys on user_keys.user_id = own.user_id
+    join user_vectors as users on users.user_key = user_keys.user_key
     cross join item_vectors as items
     where $factors > 0 and own.is_first
 ),

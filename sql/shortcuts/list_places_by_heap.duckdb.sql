@@ -1,6 +1,6 @@
 -- A heap finds each target's nth best score, so that only the items that reach it, or tie with it, are sorted.
 -- input: eligible
--- faster form of: list_places when $in_batch and $at_most = 0
+-- faster form of: list_places when $in_batch and $caps = 0
 with scored as materialized (
     select target, item_key, item_id, score, prediction, basis from eligible
 ),

@@ -12,9 +12,9 @@ from sqlrec.execution.build import Build
 from sqlrec.execution.steps import Answer, Held, Let, Step
 from sqlrec.messages import counted, note
 from sqlrec.models.fit import Fit
-from sqlrec.models.model import Model
+from sqlrec.models.model import Model, basket_data
 from sqlrec.models.ranking import Ranking
-from sqlrec.schema import exclusions, rules
+from sqlrec.schema import exclusions, ranges, rules
 from sqlrec.schema.ids import id_types, spelling_hint
 from sqlrec.schema.public import MODEL
 
@@ -27,9 +27,11 @@ def under_rules(model: Model, more: Ranking, exclude: Any = None, asked: str | N
     engine, schema = model.engine, model.fit.schema
     method = replace(model.method, ranking=replace(model.method.ranking.with_rules(more), exclude=None))
     method = rules.with_real_names(engine, method, schema.item_columns) if more.per else method
+    ranges.note_unread_columns(engine, more.only_tables())
+    schema = replace(schema, ranges=[*schema.ranges, *(ranges.range_in(engine, name) for name in more.only_tables())])
     pairs = [rules.pairs_in([table], "user_id", "item_id") for table in requests.excluded(engine, exclude)]
     exclusions.note_unmatched(engine, pairs, asked)
-    model = replace(model, fit=replace(model.fit, method=method).excluding([*schema.exclusions, *pairs]))
+    model = replace(model, fit=replace(model.fit, method=method, schema=schema).excluding([*schema.exclusions, *pairs]))
     rules.check_rules(model)
     return model
 
@@ -70,7 +72,7 @@ def for_users(model: Model, asked: str, n: int, group: str | None = None) -> str
 def _with_lists(build: Build[Fit], n: int) -> Scope:
     """A scope with the targets' `top_lists`, and with the visitors among the requests."""
     build.run([Held("visitors", by_target=False)])
-    is_barring = build.fit.bars_pairs and build.count("visitors") > 0
+    is_barring = (build.fit.bars_pairs or build.fit.has_ranges) and build.count("visitors") > 0
     if not is_barring:
         build.bind("barred_visitors", Subquery(f"select * from {build.scope.read('visitors')} where false"))
     # From here on, what is held is the targets', and not the visitors'.
@@ -81,7 +83,7 @@ def _with_lists(build: Build[Fit], n: int) -> Scope:
     return scope.bind(top_lists=lists).with_values(n=n, has_barred_visitors=is_barring)
 
 
-def for_basket(model: Model, items: Sequence[Any], n: int) -> str:
+def for_basket(model: Model, items: Sequence[Any], n: int, offer: str | None) -> str:
     """The list of a user who took only these items, in this order, or gave each the top rating."""
     engine, fit, kind = model.engine, model.fit, id_types(model.engine)["user"]
     for item in items:
@@ -91,13 +93,9 @@ def for_basket(model: Model, items: Sequence[Any], n: int) -> str:
     user = engine.dialect.as_text("'basket'")
     if types.is_number(kind) or kind == "uuid":
         user = f"cast('{'0' * 32}' as {kind})"
-    goal = next(iter(model.method.ranking.goal_kinds()), None)  # What is in the basket counts as had.
-    scope = model.scope().with_values(basket_user=lambda _: user, basket_kind=goal)
-    scope = scope.bind(requests=requests.ids(engine, item=items))
-    ratings = Subquery(f"select * from {scope.read('basket_ratings')} where {not model.method.reads_events}")
-    stranger = model.narrowed("false", "user_keys")
-    stranger = stranger.with_data(events=Subquery(scope.select("basket_events")), ratings=ratings)
-    stranger = replace(stranger, fit=fit.excluding(()))
+    known = model.scope().select("catalogued_requests", requests=requests.ids(engine, item=items))
+    stranger = model.narrowed("false", "user_keys").with_data(**basket_data(engine.dialect, fit, Subquery(known), user))
+    stranger = replace(stranger, fit=fit.for_a_basket(offer))
     lists = stranger.answering().run(stranger.fit.listing(n)).scope.read("top_recommendations")
     columns = "'basket' as user_id, rank, item_id, title, score, prediction, basis, reason, via_item_id"
     return f"select {columns} from {lists} order by rank"

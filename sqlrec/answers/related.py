@@ -28,10 +28,21 @@ def trending(model: Model, n: int) -> str:
 
 def similar(model: Model, item: Any, n: int) -> str:
     scope, fit = model.scope().with_values(n=n), model.fit
-    keeps_few = fit.traits.item_nearness == "links" and not fit.traits.compared_when_asked
-    if keeps_few and model.method.ranking.has_item_rules and not fit.is_implicit:
-        scope = scope.with_values(item_nearness="cosine")  # Too few of the stored links may pass.
-    return _nearest(model, scope, "item", item).select("similar_items")
+    stored = _nearest(model, scope, "item", item)
+    if not fit.keeps_neighbours:
+        return stored.select("similar_items")
+    is_short = model.engine.count(f"({stored.select('similar_items')}) as found") < n
+    if model.method.predicts and model.method.ranking.has_item_rules or (is_short and not model.method.predicts):
+        stored = stored.with_values(item_nearness="cosine")  # Too few of the stored links may pass.
+    return stored.select("similar_items")
+
+
+def substitutes(model: Model, item: Any, n: int) -> str:
+    requests.item_key(model, item)
+    scope = model.scope().narrowed("substitutes", among(model.engine, "item", [item]))
+    if not model.engine.has_rows(scope.read("substitutes")):
+        note("No other item is like that one. Substitutes come from the columns of items, as of the last fit.")
+    return _first(n, "item_substitutes", scope)
 
 
 def neighbours(model: Model, user: Any, n: int) -> str:

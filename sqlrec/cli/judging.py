@@ -26,7 +26,7 @@ from sqlrec.recommender import DEFAULT_SCHEMA, Recommender
 from sqlrec.result import Result
 
 # These have commas of their own.
-_WHOLE = ("kinds", "goal", "item_features", "where", "boost", "exclude")
+_WHOLE = ("kinds", "goal", "item_features", "where", "boost", "exclude", "only", "ignore")
 _DECIDING = "method given users rmse rmse_p ndcg ndcg_p new_ndcg repeat_ndcg seconds".split()
 _SPLIT = (
     single("test", "FILE", "Test on these ratings, and leave their pairs out of training."),
@@ -56,7 +56,8 @@ def _compare(rec: Recommender, *methods: str, **options: Any) -> Result:
 
 
 def _tune(rec: Recommender, **options: Any) -> Result:
-    searched = [name for name in options if name in OPTION_NAMES and name not in _WHOLE]
+    typed = {name for name, value in options.items() if isinstance(value, str)}
+    searched = typed & set(OPTION_NAMES) - set(_WHOLE)
     result = rec.tune(**options | {name: options[name].split(",") for name in searched})
     context = click.get_current_context()
     schema = context.params["schema"]

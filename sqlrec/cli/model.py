@@ -23,7 +23,7 @@ _HOW_MANY = text("-n", "N", "How many (10).", type=int)
 _WHICH = (_HOW_MANY, *ranking_options("where"))
 _OFFERED = (
     text("--exclude", "FILE|TABLE", "Never list these (user, item) pairs.", multiple=True),
-    *ranking_options("offer"),
+    *ranking_options("only", "offer"),
 )
 _INTO = (
     text("--into", "TABLE", "Write the rows to this table, inside the database."),
@@ -78,5 +78,6 @@ COMMANDS = [
         switch("--ranking", "Explain the item's place in the list instead."),
     ),
     command("similar 50", "List an item's nearest items.", _ITEM, *_WHICH),
+    command("substitutes 22423", "List what to offer when an item is out of stock.", _ITEM, *_WHICH),
     command("neighbours 196", "List a user's nearest users.", _USER, _HOW_MANY),
 ]

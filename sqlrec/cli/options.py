@@ -40,8 +40,8 @@ def choice(name: str, values: Iterable[str], help: str) -> click.Option:
 def declared(name: str, option: Option, *others: Option, note: str = "") -> click.Option:
     """The library checks the value, so that Python and the command line give one message."""
 
-    def joined(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> str | None:
-        return str(option.check(name, values)) if len(values) > 1 else next(iter(values), None)
+    def joined(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> Any:
+        return option.check(name, values) if len(values) > 1 else next(iter(values), None)
 
     kinds = (each.kind for each in (option, *others))
     words = dict.fromkeys(word for kind in kinds if isinstance(kind, tuple) for word in kind)

@@ -63,10 +63,11 @@ class Asking(Commands):
         users: Any = None,
         basket: Any = (),
         offer: str | None = None,
-        at_most: int | None = None,
-        per: str | None = None,
+        at_most: int | Sequence[int] | None = None,
+        per: Texts = None,
         boost: Texts = None,
         exclude: Any = None,
+        only: Texts = None,
         to_url: str | None = None,
     ) -> Result:
         """The best `n` items for some users, a table of `users`, a `group`, a `basket` or `all`."""
@@ -78,13 +79,13 @@ class Asking(Commands):
             raise SettingsError(
                 "Name one or more users, or else pass --all, --users or --basket. --group needs users."
             )
-        given = {"where": where, "at_most": at_most, "per": per, "boost": boost}
+        given = {"where": where, "at_most": at_most, "per": per, "boost": boost, "only": only}
         rules = Ranking.taken_from(given | {"offer": "any" if include_rated else offer})
 
         def question(model: Model) -> str:
             if all or items:
                 model = listing.under_rules(model, rules, exclude)
-                return listing.for_basket(model, items, n) if items else listing.for_everybody(model, n)
+                return listing.for_basket(model, items, n, rules.offer) if items else listing.for_everybody(model, n)
             asked = (
                 requests.named_users(self._engine, named) if named else requests.segment(self._engine, users)
             )
@@ -99,12 +100,13 @@ class Asking(Commands):
         n: int = 10,
         offer: str | None = None,
         exclude: Any = None,
+        only: Texts = None,
         into: str | None = None,
         replace: bool = False,
         to_url: str | None = None,
     ) -> Result:
         """The `n` users most likely to want an item, each with a reason."""
-        n, rules = COUNT.check("n", n), Ranking(offer=offer)
+        n, rules = COUNT.check("n", n), Ranking.taken_from({"offer": offer, "only": only})
 
         def question(model: Model) -> str:
             return listing.audience(listing.under_rules(model, rules, exclude), item, n)
@@ -129,6 +131,11 @@ class Asking(Commands):
         """An item's nearest items."""
         n, ruled = COUNT.check("n", n), _passing(where)
         return self._answer(lambda model: related.similar(ruled(model), item, n))
+
+    def substitutes(self, item: Any, *, n: int = 10, where: Texts = None) -> Result:
+        """What to offer when an item is out of stock."""
+        n, ruled = COUNT.check("n", n), _passing(where)
+        return self._answer(lambda model: related.substitutes(ruled(model), item, n), minds_changes=False)
 
     def neighbours(self, user: Any, *, n: int = 10) -> Result:
         """A user's nearest users."""

@@ -11,7 +11,7 @@ from sqlrec.models.fit import Fit
 from sqlrec.models.model import Model
 from sqlrec.models.rankers import Next
 from sqlrec.models.ranking import STORED_PLACES
-from sqlrec.schema import fits, readings, rules
+from sqlrec.schema import fits, ranges, readings, rules
 from sqlrec.schema.data import logs_in_use
 from sqlrec.settings import Option
 
@@ -48,6 +48,9 @@ class Commands:
         method = rules.with_real_names(engine, method, rules.schema_facts(engine, method).item_columns)
         fit = Fit(method, rules.schema_facts(engine, method))
         model = Model(engine, fit, fits.data_tables(engine), {})
+        if method.ranking.ignore:
+            readings.say_ignored(model)
+        ranges.note_unread_columns(engine, method.ranking.only_tables())
         readings.check_items(model)
         return replace(model, fit=readings.with_readings(engine, fit, fits.find_model(self._engine)))
 

@@ -13,8 +13,9 @@ from sqlrec.messages import inform, note
 from sqlrec.models import Method, phases
 from sqlrec.models.fit import Fit
 from sqlrec.models.model import Model
-from sqlrec.models.patches import Patch, cataloguing, forgetting, refreshing, relisting
+from sqlrec.models.patches import Patch, cataloguing, forgetting, ignoring, new_items, patched, refreshing
 from sqlrec.models.ranking import RULES
+from sqlrec.models.relisting import relisting
 from sqlrec.result import Result, from_dicts
 from sqlrec.schema import exclusions, fits, forgotten, readings, rules
 from sqlrec.schema.data import count_rows, count_users
@@ -69,16 +70,16 @@ class Fitting(Commands):
             model = fits.require_fit(engine, model.fit_id)
             rules.check_rules(model)
             exclusions.note_unmatched(engine, model.fit.schema.exclusions)
-            record = engine.scratch(model.scope().select("refreshed_model"))
-            changed = engine.prepared(model.scope().select("changed_users"))
-            catalogued = cataloguing(model)
-            users = engine.count(changed)
-            patches = catalogued + (refreshing(model, changed, phases.steps_of(model.fit)) if users else [])
+            patches = ignoring(model)
+            now = patched(model, patches)
+            record = engine.scratch(now.scope().select("refreshed_model"))
+            changed = engine.prepared(now.scope().select("changed_users"))
+            users, new = engine.count(changed), new_items(now)
+            patches += cataloguing(now, new) if new else []
+            patches += refreshing(now, changed, phases.steps_of(model.fit)) if users else []
             # These are what the next refresh compares with: without transactions, they go last.
             patches.sort(key=lambda patch: patch.table in ("scores", "user_versions", "catalogue"))
-            # New items, or what a rule reads, may move anybody's list.
-            for_all = bool(catalogued) or model.method.ranking.has_rules()
-            lists = relisting(model, None if for_all else changed, patches) if users or for_all else []
+            lists = relisting(model, changed, patches, new)
             with engine.transaction():
                 _apply(model, [*lists, *patches])
                 engine.replace_rows(str(model.tables["fit_record"]), f"select * from {record}")
@@ -167,7 +168,7 @@ def _lists_without(model: Model, user: str, patches: list[Patch]) -> list[Patch]
         rules.check_rules(model)
     except SqlrecError as error:
         note(f"Other users' stored lists stay as they were. {error}")
-        return [Patch("top_lists", None, (user, "user_id"))]
+        return []
     return relisting(model, user, patches)
 
 
@@ -193,7 +194,7 @@ def _stored_user(engine: Engine, model: Model | None, user: Any) -> str:
 def _note_lost_rules(live: Model | None, chosen: Method) -> None:
     for name in RULES:
         if live and (rule := getattr(live.method.ranking, name)) not in (None, getattr(chosen.ranking, name)):
-            written = " ".join(str(rule).split())
+            written = " ".join((", ".join(map(str, rule)) if isinstance(rule, tuple) else str(rule)).split())
             note(f"This fit drops or replaces the stored rule {flag(name)} {written!r}.")
 
 

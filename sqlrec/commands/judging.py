@@ -80,8 +80,11 @@ class Judging(Commands):
     def tune(self, method: str | None = None, *, metric: str | None = None, **options: Any) -> Result:
         """Search the options that are given as lists. The first row's `command` fits the winner."""
         splitting, options = Splitting.apart_from(options)
+        # A tuple of columns is several caps, and no search.
+        capping = ("at_most", "per") if isinstance(options.get("per"), tuple) else ()
         lists = {
-            name: [value] if isinstance(value, Mapping) else flat([value]) for name, value in options.items()
+            name: [value] if isinstance(value, Mapping) or name in capping else flat([value])
+            for name, value in options.items()
         }
         grid = {name: values for name, values in lists.items() if len(values) > 1}
         fixed = {name: values[0] for name, values in lists.items() if name not in grid}

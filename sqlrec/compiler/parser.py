@@ -11,7 +11,7 @@ import sqlglot
 from sqlglot import TokenType as Kind
 from sqlglot import exp
 
-from sqlrec.compiler.templates import FITTED, REPEATERS, CompileError, Expression, Part, Template
+from sqlrec.compiler.templates import FITTED, IF_FITTED, REPEATERS, CompileError, Expression, Part, Template
 
 _DIALECT = "duckdb"
 _RESPELLED = ("string", "double", "timestamp", "materialized")
@@ -88,7 +88,7 @@ class _Text:
             return place, ["type", word]
         if word == "k" or (word.endswith("_k") and word not in REPEATERS):
             return place, ["numbered", word]
-        if (word in self.macros or word in (*REPEATERS, FITTED)) and self.word(place + 1) == "(":
+        if (word in self.macros or word in (*REPEATERS, FITTED, IF_FITTED)) and self.word(place + 1) == "(":
             end = self.last_before(place + 1, ()) + 1
             commas = [
                 at

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from sqlrec.compiler.library import library
-from sqlrec.compiler.templates import FITTED, REPEATERS, CompileError, Expression, Part, Template, evaluate
+from sqlrec.compiler.templates import FITTED, IF_FITTED, REPEATERS, CompileError, Expression, Part, Template, evaluate
 from sqlrec.engines.dialects import Dialect
 
 
@@ -129,8 +129,10 @@ class _Linker:
                 return self._repeated(name, given, file, arguments, filled)
             case ["call", name, given]:
                 texts = [self.render(each, file, arguments, filled) for each in given]
-                if name == FITTED:
+                if name in (FITTED, IF_FITTED):
                     numbers = self._value(["constant", "parameters"], file, arguments)
+                    if name == IF_FITTED:
+                        return f"({texts[-1]})" if numbers.get("_".join(texts[:-1])) else dialect.literal(0.0)
                     return dialect.literal(numbers.get("_".join(texts), 0.0))
                 if deferred := dialect.deferred_call(name, texts):
                     return deferred

@@ -25,6 +25,8 @@ REPEATERS = {
 
 # `fitted(near_all, weight)` is the row `near_all_weight` of the fit's parameters, or 0 if there is none.
 FITTED = "fitted"
+# `if_fitted(near_all, weight, x)` is x, or 0 where that number is. The planner then has nothing to fold.
+IF_FITTED = "if_fitted"
 
 _OPERATORS: dict[str, Callable[..., Any]] = {
     "eq": operator.eq,

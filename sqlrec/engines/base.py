@@ -3,7 +3,7 @@
 import re
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import count
 from pathlib import Path
@@ -43,6 +43,10 @@ class Writer(ABC):
     def inside_views(self, name: str, changes: bool = False) -> str:
         """How a stored view refers to a relation of its own schema; to one that later `changes`, if told."""
         return self.qualified(name)
+
+    def inside_functions(self, name: str) -> str:
+        """How a stored function refers to a relation of its own schema."""
+        return self.inside_views(name)
 
     def create_table(self, table: str, select: str) -> None:
         self.execute(f"create table {table}{self.dialect.table_format} as\n{select}")
@@ -205,6 +209,10 @@ class Engine(Writer):
 
     def count_distinct(self, table: object, column: str) -> int:
         return self.count(f"(select distinct {column} from {table}) as counted")
+
+    def functions(self, names: Iterable[str], mark: str) -> dict[str, bool]:
+        """Those of these that the schema has, each with whether its text holds the mark."""
+        return {}
 
     def create_schema(self) -> None:
         self.execute(f"create schema if not exists {self.dialect.quote(self.schema)}")

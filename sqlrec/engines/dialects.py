@@ -4,6 +4,7 @@ import numbers
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 from sqlrec.errors import SettingsError
@@ -21,6 +22,8 @@ class Dialect:
     transactional: bool = True
     has_lateral_joins: bool = True  # Of any shape. Spark passes an IN list through joins by itself.
     indexed: bool = False
+    has_functions: bool = True
+    has_procedures: bool = False  # Whether a function may try one query and then another.
     casts_are_strict: bool = True
     has_double_literals: bool = False
     plain_collation: str = ""  # Follows a text, to take its column's own collation off it.
@@ -59,6 +62,19 @@ class Dialect:
     def as_text(self, value: str) -> str:
         return f"cast({value} as {self.type('string')})"
 
+    def dollar_quoted(self, text: str) -> str:
+        """A literal in which nothing is escaped, so that code stays readable."""
+        tag = next(tag for number in count() if (tag := f"$text{number}$") not in text + "$")
+        return tag + text + tag
+
+    def joined_texts(self, texts: Iterable[str]) -> str:
+        """One text that tells all of these, and is NULL if any is."""
+        return " || chr(31) || ".join(texts)
+
+    def by_number(self, number: str, values: Iterable[str]) -> str:
+        """The value at that place, from 1."""
+        return f"case {number} {' '.join(f'when {n} then {each}' for n, each in enumerate(values, 1))} end"
+
     def deferred_call(self, name: str, arguments: Sequence[str]) -> str | None:
         """What stands for a macro whose spelling is not known until the SQL runs, as under dbt."""
         return None
@@ -87,6 +103,7 @@ POSTGRES = Dialect(
     "postgres",
     {"string": "text", "double": "double precision"},
     indexed=True,
+    has_procedures=True,
     plain_collation=' collate "default"',
 )
 SPARK = Dialect(
@@ -97,8 +114,15 @@ SPARK = Dialect(
     table_format=" using parquet",
     inline_hint="",
     transactional=False,
+    has_functions=False,
     has_lateral_joins=False,
     casts_are_strict=False,
     has_double_literals=True,
 )
 DIALECTS = {dialect.name: dialect for dialect in (DUCKDB, POSTGRES, SPARK)}
+
+
+def in_the_current_database(schema: str, name: str) -> str:
+    """For a DuckDB macro, where the schema's name alone would be taken for the database's."""
+    rest = DUCKDB.literal(f'".{DUCKDB.quote(schema, name)}')
+    return f"""query_table('"' || replace(current_database(), '"', '""') || {rest})"""

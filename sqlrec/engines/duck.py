@@ -4,7 +4,7 @@ import re
 import tempfile
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -14,7 +14,7 @@ import duckdb
 
 from sqlrec.engines import duck_settings
 from sqlrec.engines.base import Engine
-from sqlrec.engines.dialects import DUCKDB
+from sqlrec.engines.dialects import DUCKDB, in_the_current_database
 from sqlrec.errors import DISK_FULL, DatabaseError, StateError, read_only_refusal
 from sqlrec.result import Result
 
@@ -190,6 +190,10 @@ class DuckEngine(Engine):
             self.dialect.quote(name) if self.schema_is_ambiguous() else self.dialect.quote(self.schema, name)
         )
 
+    def inside_functions(self, name: str) -> str:
+        is_ambiguous = self.schema_is_ambiguous()
+        return in_the_current_database(self.schema, name) if is_ambiguous else self.inside_views(name)
+
     def schema_is_ambiguous(self) -> bool:
         return Path(self._path or self.catalog).name.split(".")[0].lower() == self.schema.lower()
 
@@ -254,6 +258,14 @@ class DuckEngine(Engine):
             for kind in ("table", "view")
         )
         return dict(list(self.fetch(" union all ".join(listings))))
+
+    def functions(self, names: Iterable[str], mark: str) -> dict[str, bool]:
+        literal = self.dialect.literal
+        listing = f"""
+            select lower(function_name), bool_and(contains(macro_definition, {literal(mark)}))
+            from duckdb_functions()
+            where {self._in_schema()} and lower(function_name) in ({literal(list(names))}) group by 1"""
+        return dict(list(self.fetch(listing)))
 
     def database_and_schema(self, whole: list[str]) -> tuple[str, str]:
         is_database = len(whole) == 2 and whole[0].lower() in map(str.lower, self._databases())

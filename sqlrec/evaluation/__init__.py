@@ -8,10 +8,14 @@ from sqlrec.evaluation.of_ratings import RatingSplitter
 from sqlrec.evaluation.splitter import Splitter
 from sqlrec.evaluation.splitting import Splitting
 from sqlrec.models.fit import Fit
+from sqlrec.models.model import without_ignored
 from sqlrec.schema.fits import scope_of_data
 
 
 def splitter_for(engine: Engine, fits: Sequence[Fit], splitting: Splitting, by_time: bool) -> Splitter:
     """It cuts one consistent copy of the data."""
-    rows = engine.prepared(scope_of_data(engine).select("interactions" if by_time else "current_ratings"))
+    scope = scope_of_data(engine)
+    if len({fit.method.ranking.ignore for fit in fits}) == 1:  # What all of them ignore is not held out either.
+        scope = without_ignored(scope, fits[0])
+    rows = engine.prepared(scope.select("interactions" if by_time else "current_ratings"))
     return (TimeSplitter if by_time else RatingSplitter)(engine, rows, splitting, fits)

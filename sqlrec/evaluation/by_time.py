@@ -71,7 +71,7 @@ class TimeSplitter(Splitter):
         return {
             "ratings": Subquery(ratings),
             "events": Subquery(events),
-            "items": self.engine.qualified("items"),
+            **self.described(),
         }
 
     def fitted(self, fit: Fit, training: str) -> Model:
@@ -85,7 +85,8 @@ class TimeSplitter(Splitter):
         shared = Ranking(
             ranker=self.plain_lists[0], kinds=first.method.ranking.kinds, goal=first.method.ranking.goal
         )
-        unruled = replace(first, method=Method(NoPredictor(), shared)).excluding(())
+        schema = replace(first.schema, exclusions=(), ranges=())
+        unruled = replace(first, method=Method(NoPredictor(), shared), schema=schema)
         plain = self.fitted(unruled, split.training)
         offers = {_offer_of(each, plain.fit) for each in methods} - {None} or {"any"}
         offer = offers.pop() if len(offers) == 1 else "any"

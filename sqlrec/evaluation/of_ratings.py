@@ -79,7 +79,7 @@ class RatingSplitter(Splitter):
 
     def data(self, rows: str) -> Sources:
         """Events might give the hidden pairs away."""
-        return {"ratings": rows, "current_ratings": rows, "items": self.engine.qualified("items")}
+        return {"ratings": rows, "current_ratings": rows, **self.described()}
 
     def sitting(self, model: Model, exam: Exam) -> Model:
         """Under Given-N the users are newcomers, who are folded in as `refresh` would."""

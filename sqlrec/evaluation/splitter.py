@@ -13,6 +13,7 @@ from sqlrec.models import phases
 from sqlrec.models.fit import Fit
 from sqlrec.models.model import Model, Sources
 from sqlrec.models.predictors.base import Grid
+from sqlrec.schema.fits import data_tables
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,11 @@ class Splitter(ABC):
     @abstractmethod
     def validation(self, held_back: Split, measure: str) -> tuple[Self, Splits]:
         """Splits of the training part alone."""
+
+    def described(self) -> Sources:
+        """The users' columns are read only where --only is matched on them."""
+        names = ["items", *["users"] * any(fit.has_ranges for fit in self.fits)]
+        return {name: table for name, table in data_tables(self.engine).items() if name in names}
 
     def tests_chances(self, fit: Fit, exam: Exam) -> bool:
         """Whether the fit's scores are chances of just what the exam holds."""

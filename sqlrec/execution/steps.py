@@ -142,6 +142,14 @@ class Let:
 
 
 @dataclass(frozen=True)
+class Alias:
+    """From here on, an input stands for the table that an answer has now."""
+
+    relation: str
+    input: str
+
+
+@dataclass(frozen=True)
 class Phase:
     """What the reports of progress call the steps that follow."""
 
@@ -192,6 +200,7 @@ Step = (
     | FoldIn
     | Trial
     | Let
+    | Alias
     | Phase
     | Targets
     | Held
@@ -213,7 +222,7 @@ def effort(step: Step) -> float:
             return 12
         case Table(blocks=InBlocks()) | Estimate(as_arrays=True):
             return 3
-        case Let() | Phase() | FoldIn() | Rows():
+        case Let() | Alias() | Phase() | FoldIn() | Rows():
             return 0
     return 1
 

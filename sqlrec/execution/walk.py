@@ -82,6 +82,9 @@ class Walk(ABC, Generic[R]):
                     self.iterate(step)
                 case steps.Let():
                     self.base = self.base.with_values(**step.constants)
+                case steps.Alias():
+                    self.bind(step.input, self.base.bound[step.relation])
+                    self.by_target |= {step.input}
                 case steps.Targets():
                     self._targets(step)
                 case steps.Held():

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 
 from sqlrec.compiler import Source, Subquery, macro
 from sqlrec.engines import Writer
-from sqlrec.engines.dialects import Dialect
+from sqlrec.engines.dialects import Dialect, in_the_current_database
 from sqlrec.execution.blocks import spans
 from sqlrec.export.plan import EVERYONE, Statement, plan_of
 from sqlrec.models.model import data_scope, scope_of
@@ -50,11 +49,13 @@ class _Script(Writer):
                 .read_text("utf-8")
                 .format(statements=listed, schema=self.dialect.literal(self.dialect.quote(self.schema)))
             )
-            tag = next(tag for number in count() if (tag := f"$switch{number}$") not in body)
-            self.statements[first:] = [f"do {tag}{body}{tag};\n"]
+            self.statements[first:] = [f"do {self.dialect.dollar_quoted(body)};\n"]
 
     def qualified(self, name: str) -> str:
         return self.dialect.quote(name) if self.inside_schema else super().qualified(name)
+
+    def inside_functions(self, name: str) -> str:
+        return in_the_current_database(self.schema, name) if self.inside_schema else self.qualified(name)
 
     def step_name(self, name: str) -> str:
         return f"sqlrec_step_{name}" if self.dialect.transactional else self.qualified(f"sqlrec_step_{name}")
@@ -129,6 +130,8 @@ def script_for(model: fits.StoredModel, dialect: Dialect) -> str:
         with fits.switching(script, fit_id):
             for name, select in model_selects(model.fit, views).items():
                 create_view(script, name, select)
+        if dialect.has_functions:
+            fits.create_functions(script, model, fit_id, stored, EVERYONE)
     if dialect.transactional:
         script.execute("commit")
     preface = _PREFACE.format(

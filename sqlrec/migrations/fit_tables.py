@@ -10,8 +10,8 @@ from sqlrec.compiler.library import ROOT
 from sqlrec.compiler.scope import render
 from sqlrec.engines import Engine
 from sqlrec.errors import DatabaseError
-from sqlrec.execution.steps import Table
-from sqlrec.models import events
+from sqlrec.execution.steps import Let, Table
+from sqlrec.models import events, related, stored_lists
 from sqlrec.models.rankers import RANKERS
 from sqlrec.models.rankers.next.signals import beside_the_sum
 from sqlrec.schema import fits
@@ -89,13 +89,22 @@ def _prepare(engine: Engine, fit_id: int) -> None:
             build.bind(name, new[name])
         usual = engine.dialect.rows({"name": "string", "value": "double"}, beside_the_sum(model.fit).items())
         engine.insert(new["fit_parameters"], usual)
-    if model.method.reads_events and ("links" in new or "rank_links" in old):
-        # Format 2 did not count the users behind a link. If the log is gone, reasons say less until a fit.
+    if model.method.reads_events:
         try:
             build.run([Table("taken_interactions")])
         except DatabaseError:
             build.bind("interactions", Subquery(_written(engine, "no_interactions", old)))
+    if model.method.reads_events and ("links" in new or "rank_links" in old):
+        # Format 2 did not count the users behind a link. If the log is gone, reasons say less until a fit.
         build.run(events.witnessing(model.fit))
+    if not model.fit.schema.item_columns:  # A linked table of items is gone.
+        build.run([Let({"has_words": False})])
+    has_no_words = not model.fit.schema.item_columns
+    build.run([*related.neighbouring(model.fit), *related.substituting(model.fit, has_no_words)])
+    if model.method.ranking.store_top:
+        for name in ("seen_items", *["seen_pairs"] * stored_lists.has_pair_rules(model.fit)):
+            create(name, _written(engine, name, old | {"new_catalogue": new["catalogue"]}))
+        build.run([Table("no_reserves")])
     engine.copy_grants(old["fit_record"], [*new.values(), *map(str, build.tables.values())])
 
 

@@ -67,5 +67,6 @@ def method_written(text: str, options: Mapping[str, Any] | None = None) -> Metho
         named[option] = [*named.get(option, ()), value] if option in repeatable else value
     for option, value in (options or {}).items():
         is_rule_too = option in RULES and option in named and value is not None
-        named[option] = [*named[option], value] if is_rule_too else value
+        more = value if isinstance(value, list | tuple) else [value]
+        named[option] = [*named[option], *more] if is_rule_too else value
     return method_named(name, named)

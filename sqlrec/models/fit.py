@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from sqlrec.execution.steps import Answer, Constants, Held, Let, Step, Targets
+from sqlrec.execution.steps import Alias, Answer, Constants, Held, Let, Redo, Step, Table, Targets
 from sqlrec.facts import Facts, Pairs, SchemaFacts
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # Past this many items, most pairs share one rater by chance, and storing them would swamp the model.
 _LARGE_CATALOGUE = 20_000
+_DEEPER = 12
 _READINGS = ("purchases_are_goal", "all_purchases", "repeats_are_usual")
 
 
@@ -50,6 +51,15 @@ class Fit:
 
     def excluding(self, exclusions: Sequence[Pairs]) -> Self:
         return replace(self, schema=replace(self.schema, exclusions=exclusions))
+
+    def for_nobody(self) -> Self:
+        """Without the rules that depend on who asks."""
+        anywhere = [replace(each, keys={}) for each in self.schema.ranges]
+        return replace(self, schema=replace(self.schema, exclusions=(), ranges=anywhere))
+
+    def for_a_basket(self, offer: str | None = None) -> Self:
+        """What is in the basket counts as had, so it is left out unless the caller says otherwise."""
+        return self.for_nobody() if self.ranker.offers_only_repeats else self.for_nobody().ranked(offer=offer or "new")
 
     def unfitted(self) -> Self:
         """With only what is decided from the whole log before a fit."""
@@ -113,11 +123,26 @@ class Fit:
     def bars_pairs(self) -> bool:
         return self.method.reads_events or bool(self.schema.exclusions)
 
+    @property
+    def has_words(self) -> bool:
+        return self.ranker.reads_words or self.schema.has_items
+
+    @property
+    def keeps_neighbours(self) -> bool:
+        """Whether `item_links` holds a few for each item."""
+        is_by_takers = self.is_implicit and self.method.predicts
+        return self.traits.item_nearness == "links" and not (self.traits.compared_when_asked or is_by_takers)
+
+    @property
+    def has_ranges(self) -> bool:
+        return any(each.keys for each in self.schema.ranges)
+
     @cached_property
     def constants(self) -> Constants:
         """Every $name that holds for the whole fit."""
         method, traits, predictor = self.method, self.traits, self.method.predictor
-        nearness = dict.fromkeys(("user_nearness", "item_nearness"), "takers") if self.is_implicit else {}
+        is_by_takers = self.is_implicit and method.predicts
+        nearness = dict.fromkeys(("user_nearness", "item_nearness"), "takers") if is_by_takers else {}
         return {
             **asdict(self.facts),
             **asdict(predictor.numbers.among(self.parameters)),
@@ -129,7 +154,7 @@ class Fit:
             "ranker": self.ranker.name,
             "of_events": self.ranker.of_events,
             "reads_events": method.reads_events,
-            **dict.fromkeys(("in_batch", "in_bulk", "in_view", "folding_in"), False),
+            **dict.fromkeys(("in_batch", "in_bulk", "in_view", "for_one", "folding_in"), False),
             "parameters": self.parameters,
             "unit": self.unit,
             "damping": traits.damping * self.unit**2,
@@ -139,6 +164,10 @@ class Fit:
             "offers_only_repeats": not self.offered.new,
             "min_overlap": self.min_overlap,
             "bars_pairs": self.bars_pairs,
+            "has_words": self.has_words,
+            "keeps_neighbours": self.keeps_neighbours,
+            "keeps_baskets": method.reads_events,
+            "takers": self.facts.users,
             **predictor.constants(self),
             **self.ranker.constants(self),
         }
@@ -151,11 +180,30 @@ class Fit:
         return [
             *([Held("item_rules", by_target=False)] if self.method.ranking.has_item_rules else []),
             *([Held("excluded_pairs")] if self.bars_pairs else []),
+            *([Held("range_terms"), Held("range_items", by_target=False)] if self.has_ranges else []),
             *self.ranker.holding(self),
         ]
 
     def placing(self, n: int) -> list[Step]:
         """They give the targets' `list_places`."""
+        return self._capping(n, _DEEPER * n) if len(self.method.ranking.caps) > 1 else self._placing(n)
+
+    def _capping(self, n: int, depth: int) -> list[Step]:
+        """Several caps are applied to a longer list, and to a still longer one for those who run short."""
+        merging = Answer("settled_places", serves_as=["list_places"])
+        is_all = depth >= self.facts.catalogue_items
+        deeper = [] if is_all else [self.targets("short_lists"), *self._capping(n, _DEEPER * depth)]
+        return [
+            Let({"caps": 1}),
+            *self._placing(2 * self.facts.catalogue_items if is_all else depth),
+            Let({"caps": len(self.method.ranking.caps), "n": n, "depth": depth}),
+            Alias("list_places", "long_places"),
+            Answer("capped_places", 10 * min(depth, self.facts.catalogue_items), ["list_places"]),
+            *([] if is_all else [Table("short_lists", serves_as=["unsettled_users"])]),
+            *([] if is_all else [Redo("short_lists", deeper, "list_places", merging)]),
+        ]
+
+    def _placing(self, n: int) -> list[Step]:
         if not self.offered.new:
             rows = self.ranker.rows_per_target(self, self.facts.rows_per_user)
             placing: list[Step] = [

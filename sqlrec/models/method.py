@@ -50,11 +50,11 @@ class Method:
 
     def written(self) -> str:
         """The name, and the options that differ from its defaults, as a command line has them."""
-        texts = {
-            name: shlex.quote(value) if isinstance(value, str) else str(value).removesuffix(".0")
-            for name, value in self.changed_settings().items()
-        }
-        return " ".join([self.name, *(f"{flag(name)} {text}" for name, text in texts.items())])
+        words = [self.name]
+        for name, given in self.changed_settings().items():
+            for value in given if isinstance(given, tuple) else [given]:
+                words += [flag(name), shlex.quote(value) if isinstance(value, str) else str(value).removesuffix(".0")]
+        return " ".join(words)
 
     def can_answer_for(self, other: "Method") -> bool:
         """Whether a fit with these settings holds all that the other's answers need."""
@@ -70,6 +70,7 @@ class Method:
             *RULES,
             "ranker",
             "offer",
+            *([] if judging and not (ranker or self.ranker).reads_words else ["item_features"]),
             "liked" if judging else "store_top",
         }
         if self.predictor.links_items:

@@ -10,6 +10,7 @@ from sqlrec.engines import Engine
 from sqlrec.engines.dialects import Dialect
 from sqlrec.execution.build import Build
 from sqlrec.execution.predictions import predicted
+from sqlrec.models import ranges
 from sqlrec.models.fit import Fit
 from sqlrec.models.method import Method
 from sqlrec.models.phases import Phases
@@ -30,11 +31,38 @@ def scope_of(dialect: Dialect, fit: Fit, data: Sources, tables: Sources) -> Scop
     """The data that this fit reads, and its tables. It has no constants yet."""
     is_read = {"events": fit.method.reads_events, "users": fit.ranker.of_events}
     scope = data_scope(dialect, {name: source for name, source in data.items() if is_read.get(name, True)})
+    scope = without_ignored(scope, fit, tables.get("ignored_items"))
+    if fit.has_ranges:
+        described = Subquery(data_scope(dialect, data).select("user_cells"))
+        scope = scope.bind(range_rows=ranges.rows(fit.schema.ranges, dialect), described_users=described)
     # By no column's name but the id's, so that the others may change under a view.
     scope = scope.bind(users=Subquery(scope.select("user_cells")))
     if excluded := [select(dialect) for select in fit.schema.exclusions]:
         scope = scope.bind(exclusions=Subquery(" union all ".join(excluded)))
     return scope.with_stored(tables)
+
+
+def without_ignored(scope: Scope, fit: Fit, stored: Source | None = None) -> Scope:
+    """Until a fit has stored the ignored items, they are found in the data."""
+    if not fit.method.ranking.ignore:
+        return scope
+    found = Subquery(scope.with_values(**fit.method.ranking.constants(fit.schema)).select("items_to_ignore"))
+    reading = Scope(scope.dialect).bind(ignored_items=stored or found)
+    names = scope.bound.keys() & {"ratings", "current_ratings", "events", "items"}
+    kept = {name: Subquery(reading.select("unignored", logged=scope.bound[name])) for name in names}
+    return scope.bind(items_to_ignore=found, **kept)
+
+
+def basket_data(dialect: Dialect, fit: Fit, items: Source, user: str) -> Sources:
+    """The data of a `user` who took only these items, in this order, or gave each the top rating."""
+    goal = next(iter(fit.method.ranking.goal_kinds()), None)  # What is in the basket counts as had.
+    scope = Scope(dialect, {"requests": items}, {**fit.constants, "basket_user": lambda _: user, "basket_kind": goal})
+    ratings = f"select * from {scope.read('basket_ratings')} where {not fit.method.reads_events}"
+    return {
+        "events": Subquery(scope.select("basket_events")),
+        "ratings": Subquery(ratings),
+        "users": Subquery(f"select {user} as user_id where false"),
+    }
 
 
 def from_item(source: Source) -> str:

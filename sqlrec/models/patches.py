@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from sqlrec.compiler import Subquery, library
 from sqlrec.execution.steps import FoldIn, PairPass, Step, Table, computed_by
 from sqlrec.execution.walk import stored_name
-from sqlrec.models import phases
+from sqlrec.models import phases, related
 from sqlrec.models.model import Model, from_item
 
 
@@ -54,30 +54,38 @@ def refreshing(model: Model, changed: str, steps: Iterable[Step]) -> list[Patch]
 
 def forgetting(model: Model, user: str) -> list[Patch]:
     files = (library().files[name] for name in computed_by(phases.steps_of(model.fit)))
-    return [_of_users(file.name, None, user, key) for file in files for key in file.users_in]
+    patches = [_of_users(file.name, None, user, key) for file in files for key in file.users_in]
+    listed = model.tables.keys() & {"top_lists", "reserves", "seen_pairs"}
+    return [*patches, *(Patch(name, None, (user, "user_id")) for name in sorted(listed))]
 
 
-def cataloguing(model: Model) -> list[Patch]:
-    """Give new items their keys, and whatever else the ranker can give them before a fit."""
-    engine, ranker = model.engine, model.fit.ranker
-    if not ranker.of_events or not engine.count(new := engine.scratch(model.scope().select("new_items"))):
+def ignoring(model: Model) -> list[Patch]:
+    if not model.method.ranking.ignore:
         return []
-    patches = [Patch("catalogue", f"select * from {new}", (new, "item_key"))]
-    build = patched(model, patches).build()
-    for step in ranker.cataloguing(model.fit):
-        table = str(build.run([step]).base.bound[step.relation])
-        if name := stored_name(step.relation):
-            patches.append(Patch(name, f"select * from {table}"))
+    new = model.engine.scratch(model.scope().select("newly_ignored"))
+    return [Patch("ignored_items", f"select * from {new}", (new, "item_text"))]
+
+
+def new_items(model: Model) -> str | None:
+    """A table of those that have come since the fit, if there are any and the ranker can list them."""
+    engine, scope = model.engine, model.scope()
+    if not model.fit.ranker.of_events:
+        return None
+    unknown = engine.prepared(scope.select("unknown_items"))
+    scope = scope.narrowed("interactions", f"item_id in (select item_id from {unknown})")
+    new = engine.prepared(scope.select("new_items"))
+    return new if engine.count(new) else None
+
+
+def cataloguing(model: Model, new: str) -> list[Patch]:
+    """Give new items their keys, their substitutes, and whatever else the ranker can give them before a fit."""
+    fit, patches = model.fit, [Patch("catalogue", f"select * from {new}", (new, "item_key"))]
+    build = patched(model, patches).build().bind("new_items", new)
+    build.run([Table("item_cells"), Table("item_words"), Table("new_alike_links", serves_as=["word_links"])])
+    for name, (step, keys) in {**fit.ranker.additions(fit), **related.ADDITIONS}.items():
+        rows = str(build.run([step]).base.bound[step.relation])
+        patches.append(Patch(name, f"select * from {rows}", (rows, keys)))
     return patches
-
-
-def relisting(model: Model, changed: str | None, patches: list[Patch]) -> list[Patch]:
-    """New stored lists for those whom the `changed` users' patches affect, or else for everybody."""
-    if not (n := model.method.ranking.store_top):
-        return []
-    users = changed and model.engine.prepared(model.scope().select("relisted_users", changed_users=changed))
-    lists = patched(model, patches).answering(users).run(model.fit.listing(n)).tables["top_lists"]
-    return [Patch("top_lists", f"select * from {lists}", (users, "user_id") if users else None)]
 
 
 def _for_changed_users(step: Step) -> Sequence[Step]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from sqlrec.execution.steps import Estimate, Held, Phase, Step, Table
-from sqlrec.models import events, profiles
+from sqlrec.models import events, profiles, related, stored_lists
 from sqlrec.models.fit import Fit
 
 
@@ -11,6 +11,7 @@ def counting(fit: Fit) -> list[Step]:
     """The keys, the profiles and the facts."""
     return [
         Phase("Counting the data"),
+        *([Table("ignored_items")] if fit.method.ranking.ignore else []),
         Held("current_ratings", by_target=False),  # One consistent copy.
         *(events.COUNTING if fit.method.reads_events else []),
         *fit.method.predictor.profiling(),
@@ -34,15 +35,16 @@ def learning(fit: Fit) -> list[Step]:
 
 def serving(fit: Fit) -> list[Step]:
     """What only the answers, their reasons and `refresh` need."""
-    n = fit.method.ranking.store_top
-    lists = [fit.targets(), *fit.listing(n)] if n else [Table("no_lists")]
     return [
         Phase("Counting baskets"),
         *(events.serving(fit) if fit.method.reads_events else []),
         Phase("Gathering reasons"),
         *fit.ranker.serving(fit),
+        *related.neighbouring(fit),
+        Phase("Finding substitutes"),
+        *related.substituting(fit, fit.ranker.reads_words),
         Phase("Storing the lists"),
-        *lists,
+        *stored_lists.storing(fit),
     ]
 
 

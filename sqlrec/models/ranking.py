@@ -9,11 +9,13 @@ from typing import Any, Self
 from sqlrec.engines.dialects import Dialect
 from sqlrec.errors import SettingsError
 from sqlrec.facts import SchemaFacts
+from sqlrec.models import caps, ranges
 from sqlrec.models.fit import OFFERS
 from sqlrec.models.rankers import RANKERS
-from sqlrec.settings import Settings, only_one, option, with_commas
+from sqlrec.models.word_breaks import word_breaks
+from sqlrec.settings import Settings, all_kept, only_one, option, with_commas
 
-RULES = ("where", "at_most", "per", "boost", "exclude")
+RULES = ("where", "at_most", "per", "boost", "exclude", "only", "ignore")
 STORED_PLACES = 10  # Of each list, where some must be stored and nobody has said how many.
 _SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 
@@ -27,20 +29,16 @@ def _all_of(_: str, conditions: list[str]) -> str:
     return " and ".join(map(_bracketed, conditions))
 
 
+def _any_of(_: str, conditions: list[str]) -> str:
+    return " or ".join(map(_bracketed, conditions))
+
+
 def _product_of(_: str, factors: list[str]) -> str:
     return " * ".join(map(_bracketed, factors))
 
 
 def _bracketed(sql: str) -> str:
     return f"({sql}\n)" if "--" in sql else f"({sql})"
-
-
-def _one_column(_: str, columns: list[str]) -> str:
-    if len({name.lower() for name in columns}) > 1:
-        raise SettingsError(
-            f"Lists take one --per column, stored or given, and not both {' and '.join(columns)}."
-        )
-    return columns[0]
 
 
 @dataclass(frozen=True)
@@ -86,15 +84,11 @@ class Ranking(Settings):
     where: str | None = option(
         None, str, "Offer only items for which this SQL holds.", metavar="CONDITION", joined=_all_of
     )
-    at_most: int | None = option(
-        None,
-        int,
-        "List at most this many items with one value of --per.",
-        at_least=1,
-        joined=lambda _, caps: min(caps),
+    at_most: int | tuple[int, ...] | None = option(
+        None, int, "List at most this many items with one value of --per.", at_least=1, joined=all_kept
     )
-    per: str | None = option(
-        None, str, "The column of items that --at-most counts by.", metavar="COLUMN", joined=_one_column
+    per: str | tuple[str, ...] | None = option(
+        None, str, "The column of items that --at-most counts by.", metavar="COLUMN", joined=all_kept
     )
     boost: str | None = option(
         None, str, "Multiply scores by this SQL on item columns.", metavar="EXPRESSION", joined=_product_of
@@ -102,11 +96,25 @@ class Ranking(Settings):
     exclude: str | None = option(
         None, str, "Never list this table's (user, item) pairs.", metavar="TABLE", joined=with_commas
     )
+    only: str | None = option(
+        None,
+        str,
+        "Offer only this table's items: to all, or to the users whom a row matches.",
+        metavar="TABLE",
+        joined=with_commas,
+    )
+    ignore: str | None = option(
+        None,
+        str,
+        "Leave out of everything the items for which this SQL holds, such as postage.",
+        metavar="CONDITION",
+        joined=_any_of,
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if (self.at_most is None) != (self.per is None):
-            raise SettingsError("--at-most and --per go together, as in --at-most 2 --per category.")
+        for name, value in caps.as_options(self.caps).items():
+            object.__setattr__(self, name, value)
         if self.offer == "new" and self.ranker in RANKERS and RANKERS[self.ranker].offers_only_repeats:
             raise SettingsError(
                 f"{self.ranker} lists only what a user has had, so it cannot take --offer new."
@@ -147,36 +155,49 @@ class Ranking(Settings):
         return [] if self.item_features == "none" else _listed(self.item_features) or text_columns
 
     def excluded_tables(self) -> list[str]:
-        return [name.strip() for name in re.findall(r'(?:"[^"]*"|`[^`]*`|[^,])+', self.exclude or "")]
+        return _tables(self.exclude)
+
+    def only_tables(self) -> list[str]:
+        return _tables(self.only)
+
+    @property
+    def caps(self) -> caps.Caps:
+        return caps.paired(self.at_most, self.per)
 
     @property
     def has_item_rules(self) -> bool:
-        return bool(self.where or self.boost or self.per)
-
-    def has_rules(self) -> bool:
-        return any(getattr(self, name) is not None for name in RULES)
+        return bool(self.where or self.boost or self.per or self.only)
 
     def with_rules(self, more: Self) -> Self:
         """A command's rules hold beside the stored ones."""
         both: dict[str, Any] = {
             name: [each for each in (getattr(self, name), getattr(more, name)) if each]
-            for name in ("where", "boost", "at_most", "per")
+            for name in ("where", "boost", "only")
         }
+        both |= {"at_most": [*self.caps.values(), *more.caps.values()], "per": [*self.caps, *more.caps]}
         return replace(self, **both, offer=more.offer or self.offer)
 
     def constants(self, schema: SchemaFacts) -> dict[str, Any]:
-        goals, per, id_type = self.goal_kinds(), self.per, schema.other_id_type
+        goals, id_type = self.goal_kinds(), schema.other_id_type
+
+        def where(sql: Dialect) -> str:
+            return " and ".join([f"(\n{self.where or 'true'}\n)", *ranges.in_every_table(schema.ranges, sql)])
+
         return {
             "kind_weight": _by_kind(dict.fromkeys(goals, 1.0) | self.kind_weights()),
             "kind_is_goal": _by_kind(dict.fromkeys(goals, 1), otherwise=0),
             "items_share_ids": not id_type,
             "id_as_in_items": lambda _: f"cast(item_id as {id_type})" if id_type else "item_id",
+            "to_shared_type": lambda sql: f"::{sql.type('string')}" if id_type else "",
+            "text_columns": list(self.features(schema.text_columns)),
+            "word_breaks": word_breaks,
             "has_exclusions": bool(schema.exclusions),
             "has_item_rules": self.has_item_rules,
-            "where_sql": _sql(self.where or "true"),
+            "where_sql": where,
             "boost_sql": _sql(self.boost or "1"),
-            "per_column": per and (lambda sql: sql.quote(per)),
-            "at_most": self.at_most or 0,
+            "ignore_sql": _sql(self.ignore or "false"),
+            **caps.constants(self.caps),
+            **ranges.constants(schema.ranges),
         }
 
 
@@ -188,6 +209,10 @@ def _by_kind(values: dict[str, Any], otherwise: int | None = None) -> Callable[[
         return f"case kind {' '.join(cases)} else {sql.literal(otherwise)} end" if values else "null"
 
     return written
+
+
+def _tables(text: str | None) -> list[str]:
+    return [name.strip() for name in re.findall(r'(?:"[^"]*"|`[^`]*`|[^,])+', text or "")]
 
 
 def _listed(text: str | None) -> list[str]:

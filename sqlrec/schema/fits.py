@@ -10,12 +10,13 @@ from typing import Any
 from sqlrec.compiler import Scope, Source, library
 from sqlrec.engines import Engine, Writer
 from sqlrec.errors import InputError, SettingsError, StateError
-from sqlrec.execution.steps import Rows, Table
-from sqlrec.execution.walk import stored_name
+from sqlrec.execution.steps import Constants, Rows, Table
 from sqlrec.messages import note
 from sqlrec.models import Method, method_named
 from sqlrec.models.fit import Fit
 from sqlrec.models.model import Model, Sources, data_scope, scope_of
+from sqlrec.schema import functions
+from sqlrec.schema.functions.queries import Calls
 from sqlrec.schema.origin import read_origin
 from sqlrec.schema.public import MODEL, create_view, model_selects, name_taken
 from sqlrec.schema.rules import allowed_count, schema_facts
@@ -146,12 +147,31 @@ def publish(model: StoredModel) -> None:
             )
             del selects[name]
     retyped = _retyped(model, {name: select for name, select in selects.items() if name in relations})
+    names = functions.free_names(engine)
     with engine.transaction(), switching(engine, model.fit_id):
         for name, select in selects.items():
             with engine.remaking(engine.qualified(name)) if name in retyped else nullcontext():
                 if name in retyped:
                     engine.drop("view", engine.qualified(name))
                 create_view(engine, name, select)
+        if engine.dialect.has_functions:
+            create_functions(engine, model, model.fit_id, model.tables, {}, names)
+
+
+def create_functions(
+    writer: Writer,
+    model: StoredModel,
+    fit_id: int,
+    tables: Iterable[str],
+    constants: Constants,
+    names: Iterable[str] = functions.FUNCTIONS,
+) -> None:
+    data = {name: writer.inside_functions(name) for name in model.data}
+    bound = {name: writer.inside_functions(prefix_of(fit_id) + name) for name in tables}
+    calls = Calls(writer.dialect, model.fit, data, bound, constants)
+    place = functions.Place(writer.qualified, functions.HOME, fit_id, f"{model.record['fitted_at']:%y%m%d%H%M%S%f}")
+    for statement in functions.definitions(writer.dialect, place, calls, names):
+        writer.execute(statement)
 
 
 def _retyped(model: StoredModel, selects: Mapping[str, str]) -> list[str]:
@@ -180,8 +200,8 @@ def finish_switching(engine: Engine) -> None:
 
 
 def view_scope(writer: Writer, fit: Fit, fit_id: int, tables: Iterable[str], data: Sources) -> Scope:
-    changing = {stored_name(step.relation) for step in fit.ranker.cataloguing(fit)}
-    changing |= {"fit_record", "top_lists", "catalogue"}
+    changing: set[str | None] = {"fit_record", "top_lists", "catalogue", "substitutes", "ignored_items"}
+    changing |= fit.ranker.additions(fit).keys()
     changing |= {file.stored_as for file in library().files.values() if file.users_in}
     bound = {name: writer.inside_views(prefix_of(fit_id) + name, name in changing) for name in tables}
     return scope_of(writer.dialect, fit, data, bound).with_values(**fit.constants)
@@ -199,6 +219,7 @@ def switching(writer: Writer, fit_id: int) -> Iterator[None]:
 
 
 def drop_model_views(engine: Engine) -> None:
+    functions.drop(engine)
     relations = engine.relations()
     for name in reversed(MODEL):
         if is_ours(engine, name, relations):

@@ -138,6 +138,17 @@ MODEL = {
         },
         gives_way=True,
     ),
+    "item_substitutes": Relation(
+        "What to offer when each item is out of stock. Filter on item_id",
+        {
+            **_ITEM,
+            **_RANK,
+            "other_id": (None, "The other item"),
+            "title": ("string", "The other item's title, if known"),
+            "similarity": ("double", "How well it stands in, from 0 to 1"),
+        },
+        gives_way=True,
+    ),
     "explanations": Relation(
         "The parts of each prediction. Filter on user_id",
         {

@@ -2,8 +2,8 @@
 
 from sqlrec.compiler import Subquery, macro
 from sqlrec.engines import Engine
-from sqlrec.errors import SettingsError, StateError
-from sqlrec.messages import inform, note
+from sqlrec.errors import DatabaseError, SettingsError, StateError
+from sqlrec.messages import counted, inform, note
 from sqlrec.models.fit import Fit
 from sqlrec.models.model import Model
 from sqlrec.result import Result
@@ -66,4 +66,20 @@ def check_items(model: Model) -> None:
             "Leave some out, or fit each part of the catalogue in a --schema of its own."
         )
     if model.method.ranking.has_item_rules and not rules.allowed_count(model, scope):
-        raise SettingsError("No item passes --where, so every list would be empty. Nothing was changed.")
+        raise SettingsError(f"{rules.none_passes(model.method)}, so every list would be empty. Nothing was changed.")
+
+
+def say_ignored(model: Model) -> None:
+    engine, columns = model.engine, ", ".join(model.fit.schema.item_columns)
+    found = model.scope().read("items_to_ignore")
+    try:
+        first = engine.fetch(f"select item_text, count(*) over () as items from {found} order by 1 limit 5")
+    except DatabaseError as error:
+        raise SettingsError(
+            f"--ignore must be a SQL condition on the items' columns ({columns}).\n{error}"
+        ) from None
+    if not first:
+        note("No item meets --ignore, so it leaves nothing out.")
+        return
+    named = ", ".join([*(row.item_text for row in first), *["and others"] * (first[0].items > len(first))])
+    inform(f"--ignore leaves out {counted(first[0].items, 'item')}: {named}.")

@@ -16,13 +16,15 @@ from sqlrec.models import Method
 from sqlrec.models.model import Model
 from sqlrec.schema.names import existing_table, parts_of
 from sqlrec.schema.origin import read_origin
+from sqlrec.schema.ranges import range_in, stored_range
 
 _STARTING_AFRESH = "`sqlrec fit --method NAME` starts without the stored rules."
 
 
 def schema_facts(engine: Engine, method: Method) -> SchemaFacts:
     exclusions = [_excluded(engine, name) for name in method.ranking.excluded_tables()]
-    facts = SchemaFacts(read_origin(engine).scale, engine.max_pair_work, exclusions=exclusions)
+    ranges = [stored_range(engine, name) for name in method.ranking.only_tables()]
+    facts = SchemaFacts(read_origin(engine).scale, engine.max_pair_work, exclusions=exclusions, ranges=ranges)
     # A linked table may be gone. The commands that need it say so, and `link` must still work.
     with suppress(DatabaseError):
         if {"ratings", "items"} <= engine.relations().keys():
@@ -30,6 +32,7 @@ def schema_facts(engine: Engine, method: Method) -> SchemaFacts:
             is_shared = types.family(logged["item_id"]) == types.family(items["item_id"])
             texts = [name for name in list(items)[1:] if types.is_text(items[name])]
             other_type = None if is_shared else items["item_id"]
+            facts = replace(facts, has_items=engine.has_rows(engine.qualified("items")))
             return replace(facts, item_columns=list(items), text_columns=texts, other_id_type=other_type)
     return facts
 
@@ -69,16 +72,20 @@ def with_real_names(engine: Engine, method: Method, columns: Sequence[str]) -> M
                 return str(name)
         raise SettingsError(f"{option} names {typed!r}, but the items' columns are: {', '.join(columns)}.")
 
-    named: dict[str, Any] = {"per": ranking.per and real("--per", ranking.per)}
+    named: dict[str, Any] = {"per": [real("--per", name) for name in ranking.caps]}
     if features := ranking.features([]):
         named["item_features"] = ",".join(real("--item-features", name) for name in features)
+    for name in ranking.excluded_tables():
+        in_header(PAIRS, list(existing_table(engine, name)[1]), {}, name)
+    for name in ranking.only_tables():
+        range_in(engine, name)
     named["exclude"] = [_real_table(engine, name) for name in ranking.excluded_tables()]
+    named["only"] = list(dict.fromkeys(_real_table(engine, name) for name in ranking.only_tables()))
     return replace(method, ranking=replace(ranking, **named))
 
 
 def _real_table(engine: Engine, typed: str) -> str:
-    parts, header = existing_table(engine, typed)
-    in_header(PAIRS, list(header), {}, typed)
+    parts, _ = existing_table(engine, typed)
     plain = engine.without_own_catalog(parts)
     return ".".join(
         each if each.isidentifier() and each.islower() else engine.dialect.quote(each) for each in plain
@@ -107,19 +114,26 @@ def allowed_count(model: Model, scope: Scope) -> int:
     return int(allowed)
 
 
+def none_passes(method: Method) -> str:
+    given = [f"--{name}" for name in ("where", "only") if getattr(method.ranking, name)]
+    return f"No item passes {' and '.join(given) or 'the rules'}"
+
+
 def check_rules(model: Model) -> None:
     """Say what is wrong with the rules, or with what they read as it is now."""
     engine, scope = model.engine, model.scope()
-    try:
-        if model.fit.schema.exclusions:
-            engine.fetch(f"select 1 from {scope.read('exclusions')} limit 0")
-    except DatabaseError:
-        raise StateError(
-            f"The table that the model's --exclude names cannot be read. {_STARTING_AFRESH}"
-        ) from None
+    tables = {f"({select(engine.dialect)}) as pairs": "--exclude" for select in model.fit.schema.exclusions}
+    tables |= {each.table(engine.dialect): "--only" for each in model.fit.schema.ranges}
+    for table, option in tables.items():
+        try:
+            engine.fetch(f"select 1 from {table} limit 0")
+        except DatabaseError:
+            raise StateError(
+                f"The table that the model's {option} names cannot be read. {_STARTING_AFRESH}"
+            ) from None
     try:
         if model.method.ranking.has_item_rules and not allowed_count(model, scope):
-            note("No item passes --where, so there is nothing to list.")
+            note(f"{none_passes(model.method)}, so there is nothing to list.")
     except SettingsError as error:
         raise SettingsError(
             f"{error}\nIf the rule is one that the model stores: {_STARTING_AFRESH}"

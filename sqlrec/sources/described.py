@@ -53,7 +53,7 @@ def store_described(engine: Engine, relation: str, loaded: str, discard: bool = 
         for name, kind in added.items():
             engine.execute(f"alter table {table} add column {quote(name)} {kind}")
         engine.replace_rows(table, f"select * from {merged}", None if discard else (merged, id_column))
-    engine.prepare_for_reading(relation, [id_column] * (relation == "users"))
+    engine.prepare_for_reading(relation, [id_column])
     return removed
 
 

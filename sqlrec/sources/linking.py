@@ -231,7 +231,7 @@ def _has_blank_users(engine: Engine) -> bool:
 
 def index_snapshot(engine: Engine, origin: Origin) -> None:
     for name in filter(origin.is_snapshot, origin.tables):
-        engine.prepare_for_reading(copy_name(name), [] if name == "items" else ["user_id"])
+        engine.prepare_for_reading(copy_name(name), ["item_id" if name == "items" else "user_id"])
 
 
 def snapshot_selects(engine: Engine, origin: Origin) -> dict[str, str]:

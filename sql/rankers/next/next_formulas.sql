@@ -2,9 +2,8 @@
 
 -- What a signal adds to the sum. One that comes through links is a positive number of any size, and its scale is the
 -- typical one.
-create macro part(x) as (fitted(x, weight) * x);
-create macro link_part(x) as
-    case when x > 0 and fitted(x, weight) > 0 then fitted(x, weight) * ln(1 + x / nullif(fitted(x, scale), 0)) else 0 end;
+create macro part(x) as if_fitted(x, weight, fitted(x, weight) * x);
+create macro link_part(x) as if_fitted(x, weight, case when x > 0 then fitted(x, weight) * ln(1 + x / fitted(x, scale)) else 0 end);
 
 -- A link's shares of all its item's links, by users, by walks and by words. The totals are columns of a GROUP BY over the item.
 create macro link_strength() as
@@ -24,7 +23,7 @@ create macro summed_links() as
     sum(again_last * walk) as walk_last, sum(again_recent * walk) as walk_recent, sum(again_all * walk) as walk_all,
     sum(again_last * alike) as alike_last, sum(again_recent * alike) as alike_recent, sum(again_all * alike) as alike_all;
 
--- The sum is these three, and the parts of the attributes.
+-- The sum is these four.
 create macro linked_part() as (
     link_part(together_last) + link_part(together_recent) + link_part(together_all)
     + link_part(follows_last) + link_part(follows_recent) + link_part(follows_all)
@@ -42,10 +41,13 @@ create macro habit_part() as (
 
 create macro standing_part() as (part(popular) + part(trending) + part(rising) + part(adopted) + part(newcomers));
 
+create macro attributes_part() as sum_attribute(part(sort_k) + part(segment_k));
+
 -- The log-odds for a visitor, or for a customer who has done nothing yet. They have weights of their own, since with no
 -- history to go by, the trend and the segments say more.
-create macro visitor_part(x) as (fitted(visitor, x, weight) * x);
+create macro visitor_part(x) as if_fitted(visitor, x, weight, fitted(visitor, x, weight) * x);
 create macro visitor_standing() as (fitted(visitor, intercept) + visitor_part(trending_share) + visitor_part(rising_share));
+create macro visitors_odds() as (visitor_standing() + visitor_part(in_a_segment) + sum_attribute(visitor_part(segment_k)));
 
 -- Above the knee, this is the logistic function. Below, where chances are small, they fall in proportion to the odds. So
 -- those items keep one order for all users, under any --boost.

@@ -2,7 +2,7 @@
 
 import hashlib
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -144,6 +144,13 @@ class PostgresEngine(Engine):
         listing = f"""
             select relname, case relkind when 'v' then 'view' else 'table' end from pg_class
             where relnamespace = {self._schema_id()} and relkind in ('r', 'p', 'v', 'm', 'f')"""
+        return dict(list(self.fetch(listing)))
+
+    def functions(self, names: Iterable[str], mark: str) -> dict[str, bool]:
+        literal = self.dialect.literal
+        listing = f"""
+            select proname, bool_and(position({literal(mark)} in prosrc) > 0) from pg_proc
+            where pronamespace = {self._schema_id()} and proname in ({literal(list(names))}) group by 1"""
         return dict(list(self.fetch(listing)))
 
     def _schema_id(self) -> str:

@@ -63,7 +63,7 @@ def _items(model: fits.StoredModel, log: str) -> str:
     rules = f"{ranking.where} {ranking.boost} {ranking.per}".lower() if ranking.has_item_rules else ""
     words = re.findall(r"\w+", rules)
     required = [name for name in schema.item_columns[1:] if name.lower() in words]
-    wanted = model.fit.ranker.item_columns(model.fit)
+    wanted = [*ranking.features(schema.text_columns), *model.fit.ranker.item_columns(model.fit)]
     columns = ", ".join(f"[{', '.join(map(quoted, names))}]" for names in (required, wanted))
     return jinja(
         f"sqlrec.read_items(ref('sqlrec', 'given_items'), var('sqlrec_items', none), {columns}, "

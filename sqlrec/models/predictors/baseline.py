@@ -1,8 +1,8 @@
 """The mean, plus the user's bias, plus the item's; and no predictor at all."""
 
-from sqlrec.execution.steps import Step, Table
+from sqlrec.execution.steps import Constants, Step, Table
 from sqlrec.models.fit import Fit
-from sqlrec.models.predictors.base import Predictor
+from sqlrec.models.predictors.base import Predictor, Traits
 from sqlrec.models.profiles import USER_KEYS
 
 
@@ -18,6 +18,12 @@ class NoPredictor(Predictor):
     def profiling(self) -> list[Step]:
         pairs = Table("taken_pairs", refreshed=True)
         return [Table("takings"), Table("catalogue"), *USER_KEYS, pairs, Table("item_tallies")]
+
+    def traits(self, fit: Fit) -> Traits:
+        return Traits(compared="taken", user_nearness="takers", item_nearness="links")
+
+    def constants(self, fit: Fit) -> Constants:
+        return {"item_neighbours": 100, "item_overlap": 1}
 
     def holding(self) -> list[Step]:
         return []

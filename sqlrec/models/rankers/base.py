@@ -16,9 +16,13 @@ class Ranker:
     needs_predictor = False
     # Whether a score is the chance that the user takes the item.
     gives_chances = False
+    # Whether a target with no history gets the scores of a visitor.
+    scores_visitors = False
     offers_only_repeats = False
     # Whether only a user's latest items lead to others.
     cuts_histories = False
+    # Whether its own steps leave the `alike_links`.
+    reads_words = False
     # Whose pairs it compares.
     sides: ClassVar[tuple[str, ...]] = ()
     # The signals that its scores add up, each with its label in the report.
@@ -44,8 +48,16 @@ class Ranker:
         """What its reasons need, and what it has to say of the fit."""
         return []
 
-    def cataloguing(self, fit: Fit) -> list[Table]:
-        """What `refresh` computes again where there are new items."""
+    def additions(self, fit: Fit) -> Mapping[str, tuple[Table, str]]:
+        """By stored table: the step that gives the `new_items` their rows, and what identifies those."""
+        return {}
+
+    def meeting_new_items(self, fit: Fit) -> list[Step]:
+        """They give `led_to_new_items`, if a full list can change for a new item."""
+        return []
+
+    def first_tries(self, fit: Fit) -> list[Constants]:
+        """Constants under which a function's query is quicker, and gives either the right list or no rows."""
         return []
 
     def holding(self, fit: Fit) -> list[Step]:
@@ -64,7 +76,7 @@ class Ranker:
         return n * fit.facts.rows_per_user / 4
 
     def item_columns(self, fit: Fit) -> Sequence[str]:
-        """The columns of `items` that its scores read."""
+        """The columns of `items` that its scores read, beyond their words."""
         return []
 
     def figures(self, fit: Fit) -> Mapping[str, float | None]:

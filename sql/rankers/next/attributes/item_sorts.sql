@@ -19,7 +19,7 @@ sorts as (
     group by attribute, content
 )
 
-select valued.item_key, valued.attribute, sort_key, usual
+select valued.item_key, valued.attribute, sort_key, usual, valued.content
 from valued
 join sorts on sorts.attribute = valued.attribute and sorts.content = valued.content
 order by 1

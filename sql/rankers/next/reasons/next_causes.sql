@@ -15,15 +15,7 @@ summed as (
 ),
 
 by_link as (
-    select
-        led.target,
-        led.item_key,
-        via_item_key,
-        once(together * per_link(together_last, together_recent, together_all)) as together,
-        once(follows * per_link(follows_last, follows_recent, follows_all)) as follows,
-        once(near * per_link(near_last, near_recent, near_all)) as near,
-        once(walk * per_link(walk_last, walk_recent, walk_all)) as walk,
-        once(alike * per_link(alike_last, alike_recent, alike_all)) as alike
+    select led.target, led.item_key, via_item_key, parts_by_link()
     from led
     join summed on summed.target = led.target and summed.item_key = led.item_key
 ),
@@ -44,8 +36,7 @@ shared as (
 parts as (
     select * from shared
     union all
-    -- In a list for buying again, the reason is always the habit.
-    select habits.target, habits.item_key, habits.item_key, 'again', case when $offers_only_repeats and not $scaled then 1e3 else habit_part() end
+    select habits.target, habits.item_key, habits.item_key, 'again', case when $scaled then habit_part() else cited_habit() end
     from habits
     join target_pairs on target_pairs.target = habits.target and target_pairs.item_key = habits.item_key
 )

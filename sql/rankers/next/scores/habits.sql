@@ -31,6 +31,8 @@ select
     target,
     item_key,
     turn,
+    is_citable,
+    verb,
     -- Only the weightiest items lead on, and the lighter one is, the stronger a link must be.
     case
         when turn <= longest_history() then fitted(least_pull) / (of_last + of_recent + of_all) / (least(items, longest_history()) + 3)

@@ -8,7 +8,7 @@
 -- the average user has had already.
 -- input: trends
 -- stored as: item_signals
--- indexed by: item_key
+-- indexed by: item_key, is_head
 with pairs as (
     select
         user_id,

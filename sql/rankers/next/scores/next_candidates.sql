@@ -34,15 +34,15 @@ summed as (
         summed_links(),
         max(is_free) as is_free,
         max(is_favoured) as is_favoured,
-        case when max(is_free) = 0 and sum(link_pull()) > 0 then weight_key(sum(link_pull()), item_key) end as pull
+        pull_key() as pull
     from reached
     group by target, item_key
 )
 
 select
     *,
-    is_free = 1 or pull is not null and row_number() over (partition by target order by pull desc nulls last)
-        <= case when are_far_reaching(count(pull) over (partition by target)) then 200 else 70 end as is_candidate,
-    max(is_favoured) over (partition by target) as in_a_segment,
+    is_a_candidate() as is_candidate,
+    max(is_favoured) over one_target as in_a_segment,
     true as is_wanted  -- A faster form may say that an answer can do without the pair.
 from summed
+window one_target as (partition by target)

@@ -2,7 +2,7 @@
 -- input: asking_users, visitor_predictions
 -- supplies: visitor_scores when $ranker = 'next'
 with knee as (
-    select coalesce(max(case when not is_head then visitor_standing() end), -1e3) as visitor_knee from item_signals
+    select bounds_of_the_rest() from item_signals
 )
 
 select

@@ -6,7 +6,7 @@ with pairs as (
 ),
 
 leanings as (
-    select target, sort_key, ln(1 + sum(again_all / usual)) as leaning
+    select target, sort_key, leaning_to_sort() as leaning
     from habits
     join item_sorts on item_sorts.item_key = habits.item_key
     group by target, sort_key
@@ -25,10 +25,7 @@ by_attribute as (
 ),
 
 attributed as (
-    select
-        target,
-        item_key,
-        each_attribute(max(case when attribute = k then leaning end) as sort_k, max(case when attribute = k then favour end) as segment_k)
+    select target, item_key, attribute_signals()
     from by_attribute
     group by target, item_key
 ),
@@ -44,7 +41,7 @@ select
     gathered.*,
     coalesce(own.had, 0) as has_had,
     item.standing,
-    once(linked_part() + coalesce(own.habit, 0) + standing + sum_attribute(part(sort_k) + part(segment_k))) as total,
+    once(linked_part() + coalesce(own.habit, 0) + standing + attributes_part()) as total,
     is_candidate and is_learned(coalesce(own.had, 0)) as competes
 from gathered
 join (select item_key, standing_part() as standing from item_signals) as item on item.item_key = gathered.item_key

@@ -5,13 +5,12 @@ from typing import ClassVar
 
 from sqlrec.execution.steps import Answer, Constants, Estimate, Held, Let, Phase, Step, Table
 from sqlrec.messages import counted, inform
-from sqlrec.models import events
+from sqlrec.models import events, related
 from sqlrec.models.fit import Fit
 from sqlrec.models.rankers.next import attributes, linking
 from sqlrec.models.rankers.next.learning import learning
 from sqlrec.models.rankers.next.signals import LABELS, usual_numbers
-from sqlrec.models.rankers.next.words import word_breaks
-from sqlrec.models.rankers.next.written_trees import summed_trees
+from sqlrec.models.rankers.next.written_trees import tree_constants
 from sqlrec.models.rankers.plain import EventRanker
 
 _STAGES = {"trending": "trending", "again": "again", "sum": "the weighted sum", "trees": "the sum with trees"}
@@ -19,9 +18,11 @@ _STAGES = {"trending": "trending", "again": "again", "sum": "the weighted sum", 
 
 class Next(EventRanker):
     name = "next"
-    options = (*EventRanker.options, "horizon", "item_features")
+    options = (*EventRanker.options, "horizon")
     cuts_histories = True
     gives_chances = True
+    scores_visitors = True
+    reads_words = True
     signals: ClassVar[Mapping[str, str]] = LABELS
     visitors_list = "the items that are trending"
     untaken_note = "No user has taken that item yet, so these are the nearest by their words."
@@ -30,13 +31,11 @@ class Next(EventRanker):
         ranking = fit.method.ranking
         return {
             **super().constants(fit),
-            "text_columns": list(ranking.features(fit.schema.text_columns)),
-            "word_breaks": word_breaks,
             "has_horizon": bool(ranking.horizon),
             "has_sorts": bool(attributes.columns(fit, "items")),
             "has_segments": bool(attributes.columns(fit, "users")),
             "attributes": max(1, *(len(attributes.columns(fit, side)) for side in attributes.SIDES)),
-            "trees": summed_trees(fit.parameters),
+            **tree_constants(fit.parameters),
             "lists_go_deep": False,
             "is_sample": False,
         }
@@ -48,7 +47,7 @@ class Next(EventRanker):
         return [
             Estimate(None, lambda _, fit: usual_numbers(fit)),
             Phase("Comparing items by their words"),
-            *linking.of_the_catalogue(fit),
+            *related.likening(fit),
             learning(fit),
             Phase("Linking items"),
             Table("time_span"),
@@ -56,18 +55,23 @@ class Next(EventRanker):
         ]
 
     def serving(self, fit: Fit) -> list[Step]:
-        return [Estimate(None, _say_figures), *events.witnessing(fit)]
+        return [Estimate(None, _say_figures), Table("rest_bounds"), *events.witnessing(fit)]
 
-    def cataloguing(self, fit: Fit) -> list[Table]:
-        return [
-            Table("signals_with_new_items"),
-            Table("item_cells"),
-            linking.sorting(fit),
-            *linking.of_the_catalogue(fit),
-            Table("kept_history_links", serves_as=["history_links"]),
-            Table("kept_walk_links", serves_as=["walk_links"]),
-            linking.merging(fit),
-        ]
+    def additions(self, fit: Fit) -> Mapping[str, tuple[Table, str]]:
+        numbering = {"attribute_number": attributes.numbering(fit, "items")}
+        return {
+            "item_signals": (Table("new_signals"), "item_key"),
+            "item_sorts": (Table("new_sorts", given=numbering), "item_key"),
+            "links": (Table("new_links"), "via_item_key, item_key"),
+        }
+
+    def meeting_new_items(self, fit: Fit) -> list[Step]:
+        holding = [fit.targets("near_new_items"), *self.holding(fit)]
+        return [Table("near_new_items"), *holding, Answer("led_to_new_items")]
+
+    def first_tries(self, fit: Fit) -> list[Constants]:
+        """Under --boost, any item may rise past the candidates."""
+        return [] if fit.method.ranking.boost else [{"goes_deep": False, "must_be_full": True}]
 
     def holding(self, fit: Fit) -> list[Step]:
         return [*super().holding(fit), Held("habits")]
@@ -88,7 +92,7 @@ class Next(EventRanker):
         return n * min(fit.facts.rows_per_user, events.LONGEST_HISTORY) / 4
 
     def item_columns(self, fit: Fit) -> Sequence[str]:
-        return [*fit.method.ranking.features(fit.schema.text_columns), *attributes.columns(fit, "items")]
+        return list(attributes.columns(fit, "items"))
 
     def figures(self, fit: Fit) -> Mapping[str, float | None]:
         return {name: fit.parameters.get(name) for name in ("held_out_ndcg", "trending_ndcg", "again_ndcg")}

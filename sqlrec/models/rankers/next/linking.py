@@ -5,17 +5,10 @@ from sqlrec.models import events
 from sqlrec.models.fit import Fit
 from sqlrec.models.rankers.next import attributes
 
-_COMMON_ITEMS = 15_000  # As in `item_words.sql`.
 _CANDIDATES = 70
 _MANY_EVENTS = 50_000
 _SHORT_HISTORY = 20
 _PULL_IN_SHORT, _PULL_IN_LONG = 0.3, 0.17  # In a long history, many weak links add up.
-
-
-def of_the_catalogue(fit: Fit) -> list[Table]:
-    """No cut changes these."""
-    common = min(fit.facts.event_items, _COMMON_ITEMS) / fit.facts.catalogue_items
-    return [Table("item_words"), Table("alike_links", blocks=events.by_item(50 + 250 * common))]
 
 
 def of_the_log(fit: Fit) -> list[Table]:
@@ -24,21 +17,13 @@ def of_the_log(fit: Fit) -> list[Table]:
     pairs = min(facts.event_items, 2 * lines**2 * facts.events / facts.rows_per_user / facts.catalogue_items)
     return [
         Table("item_signals"),
-        sorting(fit),
+        Table("item_sorts", given={"attribute_number": attributes.numbering(fit, "items")}),
         Table("segment_links", given={"attribute_number": attributes.numbering(fit, "users")}),
         Table("link_histories"),
         Table("history_links", blocks=events.by_item(pairs)),
         Table("walk_links", blocks=events.by_item(80 * facts.event_items / facts.catalogue_items)),
-        merging(fit),
+        Table("links", blocks=events.by_item(10 + 60 * facts.event_items / facts.catalogue_items)),
     ]
-
-
-def sorting(fit: Fit) -> Table:
-    return Table("item_sorts", given={"attribute_number": attributes.numbering(fit, "items")})
-
-
-def merging(fit: Fit) -> Table:
-    return Table("links", blocks=events.by_item(10 + 60 * fit.facts.event_items / fit.facts.catalogue_items))
 
 
 def least_pull(fit: Fit) -> float:

@@ -1,6 +1,6 @@
--- One row per pair that passes --where and is not excluded, with its score boosted. Rules come after any ranker:
--- here, and --at-most in `ranked`.
--- input: item_scores
+-- One row per pair that passes --where and --only and is not excluded, with its score boosted. Rules come after any
+-- ranker: here, and --at-most in `ranked`.
+-- input: item_scores, pairs_in_range?
 -- supplies: eligible otherwise
 -- supplies: members_scores otherwise
 with let_through as (
@@ -13,6 +13,7 @@ with let_through as (
         scores.prediction, scores.basis, item_rules.category
     from item_scores as scores
     join item_rules on item_rules.item_key = scores.item_key
+    join pairs_in_range on pairs_in_range.target = scores.target and pairs_in_range.item_key = scores.item_key
     where $has_item_rules
 )
 

@@ -1,0 +1,12 @@
+-- One row per item that passes, since a linked table may hold an item twice.
+-- supplies: allowed_items when $has_item_rules
+select
+    item_key,
+    item_id,
+    case
+        when min(boost) >= 0 and max(boost) < 1e300 then min(boost)
+        else cast(failure(concat('--boost must be 0 or more, but is not for the item ', item_id)) as double)
+    end as boost,
+    min(category) as category
+from passing_rows
+group by item_key, item_id

@@ -1,0 +1,3 @@
+-- `called_places`, or no rows if they are under $n. The first part of a ranking gives the right list if it fills it.
+-- supplies: shown_places when $must_be_full
+select * from called_places where (select count(*) from called_places) = $n

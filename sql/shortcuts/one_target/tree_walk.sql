@@ -1,0 +1,2 @@
+-- The sum of the trees, for one target's shortlist.
+create macro walked_trees() as ($trees);
