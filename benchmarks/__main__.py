@@ -6,7 +6,19 @@ import click
 
 from benchmarks.data import Sizes
 
-PARTS = ("speed", "accuracy", "events", "release", "scale", "scale_of_events", "engines", "ebcr", "relevance")
+PARTS = (
+    "speed",
+    "accuracy",
+    "events",
+    "release",
+    "serving",
+    "refreshing",
+    "scale",
+    "scale_of_events",
+    "engines",
+    "ebcr",
+    "relevance",
+)
 
 
 @click.command()

@@ -1,7 +1,7 @@
 """The next-item tasks: what is fitted, what then counts live, and what the lists should hold."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -59,14 +59,17 @@ def yoochoose(back: int) -> Task:
     return Task("Yoochoose", fitted, later[age > 0], later[age == 0], ("--offer", "any"))
 
 
-def retail(offer: str, back: int) -> Task:
+def _invoices() -> pd.DataFrame:
     lines = pd.read_csv(DATA / "online-retail/invoices.csv.gz", dtype=str).dropna(subset="CustomerID")
     lines = lines[lines.Quantity.astype(int) > 0].rename(
         columns={"StockCode": "item_id", "InvoiceDate": "timestamp"}
     )
-    lines = lines.assign(user_id=lines.CustomerID.str.removesuffix(".0")).drop(columns="CustomerID")
+    return lines.assign(user_id=lines.CustomerID.str.removesuffix(".0")).drop(columns="CustomerID")
+
+
+def retail(offer: str, back: int) -> Task:
     cut, end = ("2011-10-12", "2011-11-11") if back else ("2011-11-11", "2012")
-    return _window("Retail", lines, cut, end, offer, "30d", _items("online-retail"))
+    return _window("Retail", _invoices(), cut, end, offer, "30d", _items("online-retail"))
 
 
 def grocer(offer: str, back: int) -> Task:
@@ -92,6 +95,16 @@ def _window(
         ]
     name = f"{log}, {'new items' if offer == 'new' else 'any item'}"
     return Task(name, fitted, lines[:0], truths, ("--offer", offer, "--horizon", horizon), items)
+
+
+def whole_log(name: str, tiny: bool) -> Task:
+    """With nothing held out, for measuring speed."""
+    if tiny:
+        task = next(tasks(tiny))
+        items = task.fitted[["item_id"]].drop_duplicates()
+        return replace(task, items=items.assign(title="thing " + items.item_id.str[-1]))
+    events = _invoices() if name == "online-retail" else _log(name)
+    return Task(name, events, events[:0], events[:0], (), _items(name))
 
 
 def tasks(tiny: bool, back: int = 0) -> Iterator[Task]:

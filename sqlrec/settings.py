@@ -62,7 +62,9 @@ def _as_text(name: str, value: Any) -> str:
     if isinstance(value, Mapping):
         return ",".join(f"{key}={each}" for key, each in value.items())
     if hasattr(value, "columns"):
-        raise SettingsError(f"{flag(name)} takes text, not a data frame. Put the rows in a table, and name that.")
+        raise SettingsError(
+            f"{flag(name)} takes text, not a data frame. Put the rows in a table, and name that."
+        )
     text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     if not text.strip():
         raise SettingsError(f"{flag(name)} cannot be empty.")

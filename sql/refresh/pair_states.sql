@@ -1,7 +1,7 @@
 -- One row per user of whom --exclude or --only speaks: a number that any change to their rows there moves.
 -- input: exclusions
 with marks as (
-    select cast(user_id as string) as user_text, 0 as mark from top_lists where rank = 0
+    select cast(user_id as string) as user_text, 0 as mark from user_keys where user_key = 0
     union all
     select user_text, number_of(item_text) from exclusions where $has_exclusions
     union all

@@ -1,7 +1,7 @@
 -- For one user at a time, planning takes as long as running. So `blend_terms`, `affinities` and `strongest_causes`
 -- share one GROUP BY.
 -- input: rank_links
--- faster form of: predicted_candidates when $predictor = 'blend' and $in_view and not $for_one
+-- faster form of: predicted_candidates when $predictor = 'blend' and $in_view
 with own as (
     select
         current_ratings.user_id,
@@ -65,18 +65,24 @@ summed as (
         ) as shift
     from reached
     group by user_id, item_key
+),
+
+predicted_items as (
+    select
+        own.user_id,
+        item_profiles.item_key,
+        item_profiles.item_id,
+        clip($mean + own.bias + item_profiles.bias + coalesce(shift, 0)) as prediction,
+        case when roles in (1, 3) then 'neighbours' else 'baseline' end as basis,
+        item_profiles.n as item_ratings,
+        coalesce(affinity, 0) as affinity,
+        best
+    from own
+    cross join item_profiles
+    left join summed on summed.user_id = own.user_id and summed.item_key = item_profiles.item_key
+    where own.is_first and (coalesce(roles, 0) < 2 or $offers_repeats)
 )
 
-select
-    own.user_id as target,
-    item_profiles.item_key,
-    item_profiles.item_id,
-    clip($mean + own.bias + item_profiles.bias + coalesce(shift, 0)) as prediction,
-    case when roles in (1, 3) then 'neighbours' else 'baseline' end as basis,
-    item_profiles.n as item_ratings,
-    coalesce(affinity, 0) as affinity,
-    best
-from own
-cross join item_profiles
-left join summed on summed.user_id = own.user_id and summed.item_key = item_profiles.item_key
-where own.is_first and (coalesce(roles, 0) < 2 or $offers_repeats)
+select user_id as target, * from predicted_items where not $for_one
+union all
+select 0 as target, * from predicted_items where $for_one

@@ -28,10 +28,14 @@ def under_rules(model: Model, more: Ranking, exclude: Any = None, asked: str | N
     method = replace(model.method, ranking=replace(model.method.ranking.with_rules(more), exclude=None))
     method = rules.with_real_names(engine, method, schema.item_columns) if more.per else method
     ranges.note_unread_columns(engine, more.only_tables())
-    schema = replace(schema, ranges=[*schema.ranges, *(ranges.range_in(engine, name) for name in more.only_tables())])
+    schema = replace(
+        schema, ranges=[*schema.ranges, *(ranges.range_in(engine, name) for name in more.only_tables())]
+    )
     pairs = [rules.pairs_in([table], "user_id", "item_id") for table in requests.excluded(engine, exclude)]
     exclusions.note_unmatched(engine, pairs, asked)
-    model = replace(model, fit=replace(model.fit, method=method, schema=schema).excluding([*schema.exclusions, *pairs]))
+    model = replace(
+        model, fit=replace(model.fit, method=method, schema=schema).excluding([*schema.exclusions, *pairs])
+    )
     rules.check_rules(model)
     return model
 
@@ -94,9 +98,14 @@ def for_basket(model: Model, items: Sequence[Any], n: int, offer: str | None) ->
     if types.is_number(kind) or kind == "uuid":
         user = f"cast('{'0' * 32}' as {kind})"
     known = model.scope().select("catalogued_requests", requests=requests.ids(engine, item=items))
-    stranger = model.narrowed("false", "user_keys").with_data(**basket_data(engine.dialect, fit, Subquery(known), user))
+    stranger = model.narrowed("false", "user_keys").with_data(
+        **basket_data(engine.dialect, fit, Subquery(known), user)
+    )
     stranger = replace(stranger, fit=fit.for_a_basket(offer))
     lists = stranger.answering().run(stranger.fit.listing(n)).scope.read("top_recommendations")
+    if fit.ranker.offers_only_repeats and not offer:
+        note("This ranker lists only what a user has had, and a basket's own items are left out.")
+        lists += " where false"
     columns = "'basket' as user_id, rank, item_id, title, score, prediction, basis, reason, via_item_id"
     return f"select {columns} from {lists} order by rank"
 

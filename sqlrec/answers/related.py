@@ -32,7 +32,9 @@ def similar(model: Model, item: Any, n: int) -> str:
     if not fit.keeps_neighbours:
         return stored.select("similar_items")
     is_short = model.engine.count(f"({stored.select('similar_items')}) as found") < n
-    if model.method.predicts and model.method.ranking.has_item_rules or (is_short and not model.method.predicts):
+    if (model.method.predicts and model.method.ranking.has_item_rules) or (
+        is_short and not model.method.predicts
+    ):
         stored = stored.with_values(item_nearness="cosine")  # Too few of the stored links may pass.
     return stored.select("similar_items")
 
@@ -41,7 +43,9 @@ def substitutes(model: Model, item: Any, n: int) -> str:
     requests.item_key(model, item)
     scope = model.scope().narrowed("substitutes", among(model.engine, "item", [item]))
     if not model.engine.has_rows(scope.read("substitutes")):
-        note("No other item is like that one. Substitutes come from the columns of items, as of the last fit.")
+        note(
+            "No other item is like that one. Substitutes come from the columns of items, as of the last fit."
+        )
     return _first(n, "item_substitutes", scope)
 
 

@@ -85,7 +85,11 @@ class Asking(Commands):
         def question(model: Model) -> str:
             if all or items:
                 model = listing.under_rules(model, rules, exclude)
-                return listing.for_basket(model, items, n, rules.offer) if items else listing.for_everybody(model, n)
+                return (
+                    listing.for_basket(model, items, n, rules.offer)
+                    if items
+                    else listing.for_everybody(model, n)
+                )
             asked = (
                 requests.named_users(self._engine, named) if named else requests.segment(self._engine, users)
             )

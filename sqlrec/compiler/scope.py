@@ -1,11 +1,21 @@
 """Composes one statement from a file and the files that it reads. No SQL is parsed here."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from sqlrec.compiler.library import library
-from sqlrec.compiler.templates import FITTED, IF_FITTED, REPEATERS, CompileError, Expression, Part, Template, evaluate
+from sqlrec.compiler.templates import (
+    FITTED,
+    IF_FITTED,
+    REPEATERS,
+    CompileError,
+    Expression,
+    Part,
+    Template,
+    evaluate,
+)
 from sqlrec.engines.dialects import Dialect
 
 
@@ -95,7 +105,7 @@ class _Linker:
         self.scope, self.library = scope, library()
         self.ctes: dict[str, str] = {}
         self.read: set[str] = set()
-        self._uses: dict[str, int] = {}
+        self._uses = Counter[str]()
         self._small: set[str] = set()
         self._met_small = False
         self._k: int | None = None
@@ -226,17 +236,20 @@ class _Linker:
         key = f"{name} {'' if source else sorted(arguments.items())}"
         if key not in self._instances:
             outer, self._met_small = self._met_small, bool(source and source.is_small)
+            uses = self._uses.copy()
             sql = (
                 source.sql
                 if source
                 else file.comment + "with " * bool(file.ctes) + self.render(file.parts, file, arguments)
             )
+            if sql in self.ctes.values():  # Other arguments gave the same query, which reads nothing again.
+                self._uses = uses
             self._instances[key] = cte = self._define(name if source else file.name, sql)
             if self._met_small:
                 self._small.add(cte)
             self._met_small = outer
         cte = self._instances[key]
-        self._uses[cte] = self._uses.get(cte, 0) + 1
+        self._uses[cte] += 1
         self._met_small |= cte in self._small
         return cte
 

@@ -82,12 +82,16 @@ class Writer(ABC):
         if self.dialect.indexed:
             for column in indexes:
                 self.create_index(
-                    f"sqlrec_{name.removeprefix('sqlrec_')}_by_{column}", self.qualified(name), column
+                    f"sqlrec_{name.removeprefix('sqlrec_')}_by_{column.partition('+')[0]}",
+                    self.qualified(name),
+                    column,
                 )
             self.execute(f"analyze {self.qualified(name)}")
 
     def create_index(self, name: str, table: str, column: str) -> None:
-        self.execute(f"create index if not exists {self.dialect.quote(name)} on {table} ({column})")
+        self.execute(
+            f"create index if not exists {self.dialect.quote(name)} on {table} ({column.replace('+', ', ')})"
+        )
 
     def drop(self, kind: str, relation: str) -> None:
         self.execute(f"drop {kind} if exists {relation}")
@@ -104,7 +108,7 @@ class Writer(ABC):
     def prepare_scratch(self, table: str, indexes: Sequence[str] = ()) -> None:
         if self.dialect.indexed:
             for column in indexes:
-                self.execute(f"create index on {table} ({column})")
+                self.execute(f"create index on {table} ({column.replace('+', ', ')})")
             self.execute(f"analyze {table}")
 
     def measure_scratch(self, table: str) -> None:

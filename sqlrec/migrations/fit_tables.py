@@ -89,6 +89,8 @@ def _prepare(engine: Engine, fit_id: int) -> None:
             build.bind(name, new[name])
         usual = engine.dialect.rows({"name": "string", "value": "double"}, beside_the_sum(model.fit).items())
         engine.insert(new["fit_parameters"], usual)
+        build.fit = build.fit.knowing(beside_the_sum(model.fit))
+        build.run([Table("rest_bounds")])
     if model.method.reads_events:
         try:
             build.run([Table("taken_interactions")])

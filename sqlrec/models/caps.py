@@ -12,7 +12,9 @@ Caps = Mapping[str, int]
 
 def paired(at_most: Any, per: Any) -> dict[str, int]:
     """One number serves every column. Of several for one column, the smallest holds."""
-    sizes, columns = (list(each) if isinstance(each, tuple) else [each] * (each is not None) for each in (at_most, per))
+    sizes, columns = (
+        list(each) if isinstance(each, tuple) else [each] * (each is not None) for each in (at_most, per)
+    )
     if bool(sizes) != bool(columns):
         raise SettingsError("--at-most and --per go together, as in --at-most 2 --per category.")
     if 1 < len(sizes) != len(columns) > 1:
@@ -45,6 +47,8 @@ def constants(caps: Caps) -> dict[str, Any]:
         "caps": len(caps),
         "at_most": min(caps.values(), default=0),
         "per_column": category if caps else None,
-        "category_of_cap": lambda sql: sql.by_number("sqlrec_cap", (sql.as_text(sql.quote(each)) for each in caps)),
+        "category_of_cap": lambda sql: sql.by_number(
+            "sqlrec_cap", (sql.as_text(sql.quote(each)) for each in caps)
+        ),
         "size_of_cap": lambda sql: sql.by_number("sqlrec_cap", map(str, caps.values())),
     }

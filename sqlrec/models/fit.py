@@ -59,7 +59,11 @@ class Fit:
 
     def for_a_basket(self, offer: str | None = None) -> Self:
         """What is in the basket counts as had, so it is left out unless the caller says otherwise."""
-        return self.for_nobody() if self.ranker.offers_only_repeats else self.for_nobody().ranked(offer=offer or "new")
+        return (
+            self.for_nobody()
+            if self.ranker.offers_only_repeats
+            else self.for_nobody().ranked(offer=offer or "new")
+        )
 
     def unfitted(self) -> Self:
         """With only what is decided from the whole log before a fit."""
@@ -216,7 +220,11 @@ class Fit:
 
     def listing(self, n: int) -> list[Step]:
         """They give the targets' `top_lists`: the same rows as `recommendations`, for less work."""
+        return [*self.placing(n), *self.explaining(n)]
+
+    def explaining(self, n: int) -> list[Step]:
+        """They give `top_lists`, from `list_places`."""
         predictor, rows = self.method.predictor, self.ranker.rows_for_reasons(self, n)
         if self.ranker.of_events:  # A predictor beside it is asked about the listed pairs.
             rows += predictor.rows_per_user(self, n)
-        return [*self.placing(n), *predictor.holding(), Answer("top_lists", rows)]
+        return [*predictor.holding(), Answer("top_lists", rows)]

@@ -53,7 +53,10 @@ class Method:
         words = [self.name]
         for name, given in self.changed_settings().items():
             for value in given if isinstance(given, tuple) else [given]:
-                words += [flag(name), shlex.quote(value) if isinstance(value, str) else str(value).removesuffix(".0")]
+                words += [
+                    flag(name),
+                    shlex.quote(value) if isinstance(value, str) else str(value).removesuffix(".0"),
+                ]
         return " ".join(words)
 
     def can_answer_for(self, other: "Method") -> bool:

@@ -56,7 +56,9 @@ def without_ignored(scope: Scope, fit: Fit, stored: Source | None = None) -> Sco
 def basket_data(dialect: Dialect, fit: Fit, items: Source, user: str) -> Sources:
     """The data of a `user` who took only these items, in this order, or gave each the top rating."""
     goal = next(iter(fit.method.ranking.goal_kinds()), None)  # What is in the basket counts as had.
-    scope = Scope(dialect, {"requests": items}, {**fit.constants, "basket_user": lambda _: user, "basket_kind": goal})
+    scope = Scope(
+        dialect, {"requests": items}, {**fit.constants, "basket_user": lambda _: user, "basket_kind": goal}
+    )
     ratings = f"select * from {scope.read('basket_ratings')} where {not fit.method.reads_events}"
     return {
         "events": Subquery(scope.select("basket_events")),

@@ -78,13 +78,14 @@ def new_items(model: Model) -> str | None:
 
 
 def cataloguing(model: Model, new: str) -> list[Patch]:
-    """Give new items their keys, their substitutes, and whatever else the ranker can give them before a fit."""
+    """Give new items their keys, their substitutes, and what else the ranker can before a fit."""
     fit, patches = model.fit, [Patch("catalogue", f"select * from {new}", (new, "item_key"))]
     build = patched(model, patches).build().bind("new_items", new)
     build.run([Table("item_cells"), Table("item_words"), Table("new_alike_links", serves_as=["word_links"])])
     for name, (step, keys) in {**fit.ranker.additions(fit), **related.ADDITIONS}.items():
         rows = str(build.run([step]).base.bound[step.relation])
-        patches.append(Patch(name, f"select * from {rows}", (rows, keys)))
+        patches.append(Patch(name, f"select * from {rows}", (rows, keys) if keys else None))
+        build.base = build.base.with_stored({name: patched(model, patches).tables[name]})
     return patches
 
 

@@ -16,7 +16,8 @@ def of_users(ranges: Sequence[Range]) -> list[Range]:
 def in_every_table(ranges: Sequence[Range], sql: Dialect) -> list[str]:
     """Conditions on `item_id`. They are all that holds where a question names no user."""
     return [
-        f"{sql.as_text('item_id')} in (select {each.text(sql, each.item)} from {each.table(sql)})" for each in ranges
+        f"{sql.as_text('item_id')} in (select {each.text(sql, each.item)} from {each.table(sql)})"
+        for each in ranges
     ]
 
 

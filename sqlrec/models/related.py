@@ -10,7 +10,10 @@ _MOST_PAIR_WORK = 1e8
 
 # By stored table: the step that gives the new items' rows, and what identifies those.
 ADDITIONS = {
-    "substitutes": (Table("substitutes", given={"has_words": True, "keeps_neighbours": False, "keeps_baskets": False}), "item_id")
+    "substitutes": (
+        Table("substitutes", given={"has_words": True, "keeps_neighbours": False, "keeps_baskets": False}),
+        "item_id",
+    )
 }
 
 

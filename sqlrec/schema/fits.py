@@ -169,7 +169,9 @@ def create_functions(
     data = {name: writer.inside_functions(name) for name in model.data}
     bound = {name: writer.inside_functions(prefix_of(fit_id) + name) for name in tables}
     calls = Calls(writer.dialect, model.fit, data, bound, constants)
-    place = functions.Place(writer.qualified, functions.HOME, fit_id, f"{model.record['fitted_at']:%y%m%d%H%M%S%f}")
+    place = functions.Place(
+        writer.qualified, functions.HOME, fit_id, f"{model.record['fitted_at']:%y%m%d%H%M%S%f}"
+    )
     for statement in functions.definitions(writer.dialect, place, calls, names):
         writer.execute(statement)
 

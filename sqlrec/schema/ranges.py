@@ -44,4 +44,6 @@ def note_unread_columns(engine: Engine, names: Sequence[str]) -> None:
 def _columns_of_users(engine: Engine) -> dict[str, str]:
     """By their names in lower case."""
     is_ours = "users" in read_origin(engine).data()
-    return {name.lower(): name for name in (engine.columns(engine.qualified("users")) if is_ours else ["user_id"])}
+    return {
+        name.lower(): name for name in (engine.columns(engine.qualified("users")) if is_ours else ["user_id"])
+    }

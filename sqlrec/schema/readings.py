@@ -66,7 +66,9 @@ def check_items(model: Model) -> None:
             "Leave some out, or fit each part of the catalogue in a --schema of its own."
         )
     if model.method.ranking.has_item_rules and not rules.allowed_count(model, scope):
-        raise SettingsError(f"{rules.none_passes(model.method)}, so every list would be empty. Nothing was changed.")
+        raise SettingsError(
+            f"{rules.none_passes(model.method)}, so every list would be empty. Nothing was changed."
+        )
 
 
 def say_ignored(model: Model) -> None:

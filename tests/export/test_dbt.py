@@ -44,7 +44,7 @@ RULES = {
 
 OPTIONS = {
     "blend": {"factors": 2, "where": RULES["where"]},
-    "ebcr": RULES,
+    "ebcr": RULES | {"only": "main.range", "ignore": "stock = 6"},
     "unified": {"exclude": "main.returns"},
 }
 
@@ -65,12 +65,18 @@ def test_a_package_of_ratings_gives_the_commands_lists_and_follows_the_data(proj
     rec.load(ratings)
     rec.load_items(items)
     rec.sql("create table main.returns as select 'u001' as user_id, item_id from rec.items where stock < 4")
+    rec.sql("create table main.range as select item_id from rec.items where item_id <> 'i010'")
     rec.fit(method, **OPTIONS[method])
     rec.export("package", dbt=True)
     project.seed(ratings=ratings, items=items, exclude=rec.sql("from main.returns").to_pandas())
-    project.seed(users=ratings[["user_id"]].drop_duplicates())
+    project.seed(
+        users=ratings[["user_id"]].drop_duplicates(), in_range=rec.sql("from main.range").to_pandas()
+    )
+    project.variables["sqlrec_only"] = "in_range"
     project.build()
     assert_same(before := project.lists(), lists_of(rec))
+    called = project.fetch("select item_id, reason from rec.recommend('u002', 10)")
+    assert called == [(row[2], row[-1]) for row in before if row[0] == "u002"]
     live = (
         "select item_id, prediction, low from rec.predictions where user_id = 'u002' order by prediction, low"
     )

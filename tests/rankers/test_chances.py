@@ -12,6 +12,7 @@ import sqlrec
 from sqlrec import tracking
 from tests.export.test_script import run_script
 from tests.helpers import assert_same, frame_of, listed, parameters, random_matrix, rows, tuples
+from tests.serving.calls import called, viewed
 from tests.shop import START, grocer, grocer_in, stocked
 
 pytestmark = pytest.mark.xdist_group("grocer")
@@ -228,3 +229,6 @@ def test_a_script_carries_the_trees_and_the_segments(shop, anywhere, engine, tar
     run_script(engine, target, "model.sql")
     lists = "select * from rec.top_recommendations order by 1, 2"
     assert_same(rows(anywhere, lists), rows(shop, lists))
+    for user in SOME if engine != "spark" else ():
+        for n in (10, 160):
+            assert_same(called(anywhere, f"recommend('{user}', {n})"), viewed(shop, user, n))

@@ -11,7 +11,7 @@ from sqlrec.engines.dialects import DUCKDB
 from sqlrec.estimators.likelihoods import Logistic, Softmax, logistic
 from sqlrec.estimators.newton import maximise
 from sqlrec.estimators.trees import Trees, rounded
-from sqlrec.models.rankers.next.written_trees import summed_trees
+from sqlrec.models.rankers.next.written_trees import tree_constants
 from tests.helpers import grid, real
 
 USERS, CANDIDATES, SHORTLISTED, STRIDE = 6000, 300, 10, 20
@@ -75,7 +75,7 @@ def test_the_written_trees_are_the_fitted_ones():
     odds = (signals.times > 1) * (signals.rare < 0.008) + 1.0 * (signals.item_days < 40)
     design = rounded(signals.to_numpy())
     trees = Trees(design, np.zeros(rows), np.arange(rows) // 20, draw.random(rows) < 0.05 + 0.2 * odds)
-    written = summed_trees(trees.numbers(list(signals)))(DUCKDB)
+    written = tree_constants(trees.numbers(list(signals)))["trees"](DUCKDB)
     assert written.count("case when") == 30 * 7
     found = duckdb.connect().from_df(signals).select(f"{written} as correction").df().correction
     assert list(found) == pytest.approx(list(trees.corrections(design)), abs=1e-4)

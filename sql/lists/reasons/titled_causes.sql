@@ -8,4 +8,4 @@ select
     coalesce(titles.title, cast(via.item_id as string)) as title
 from strongest_causes as causes
 join catalogue as via on via.item_key = causes.via_item_key
-left join titles on titles.item_text = cast(via.item_id as string)
+left join titles on titles.joined_id = joinable(via.item_id)

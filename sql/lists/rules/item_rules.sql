@@ -1,4 +1,5 @@
 -- One row per item that passes, since a linked table may hold an item twice.
+-- input: scored_items?
 -- supplies: allowed_items when $has_item_rules
 select
     item_key,
@@ -9,4 +10,5 @@ select
     end as boost,
     min(category) as category
 from passing_rows
+join scored_items using (item_key)
 group by item_key, item_id

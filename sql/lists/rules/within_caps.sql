@@ -2,8 +2,7 @@
 -- uses up no other, so the caps cannot be applied in turn. Each round is sure of the items that would fit even if all
 -- before them were kept, and drops those for which the sure ones leave no room.
 -- input: uncapped
-select target, place
-from (
+with every_round as (
     with recursive rounds (target, place, cap, category, room, is_settled) as (
         select target, rank, cap, category, room, 0
         from uncapped
@@ -30,5 +29,8 @@ from (
     )
 
     select * from rounds
-) as every_round
+)
+
+select target, place
+from every_round
 where is_settled = 1 and cap = 1

@@ -3,7 +3,7 @@
 -- supplies: fitted_ratings otherwise
 -- supplies: items_coordinates otherwise
 -- stored as: scores
--- indexed by: user_key, item_key, user_id
+-- indexed by: user_key+item_key, item_key, user_id
 -- users in: user_id
 with standardised as (
     select

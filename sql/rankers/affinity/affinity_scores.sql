@@ -9,10 +9,7 @@ with judged as (
         prediction,
         basis,
         appeal(affinity, item_ratings) as appeal,
-        case
-            when $implicit then 1
-            else 1 / (1 + exp(least(greatest(-2.2 * (prediction - $even_odds) / $unit, -300), 300)))
-        end as chance
+        chance_of_liking(prediction) as chance
     from candidates
 )
 

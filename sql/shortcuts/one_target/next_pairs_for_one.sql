@@ -11,11 +11,9 @@ with unlinked as (
 
 reached as (
     select
-        links.item_key, 0 as is_free, 0 as is_favoured, 0 as had, 0 as habit,
+        item_key, 0 as is_free, 0 as is_favoured, 0 as had, 0 as habit,
         again_last, again_recent, again_all, together, follows, near, walk, alike, strength
-    from habits
-    join links on links.via_item_key = habits.item_key
-    where strength >= least_strength
+    from links_of_one
     union all
     select *, 0, 0, 0, 0, 0, 0, 0, 0, 0 from unlinked
 ),

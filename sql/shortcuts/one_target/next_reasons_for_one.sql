@@ -1,16 +1,11 @@
 -- `next_causes`, `strongest_causes` and `next_reasons` for one target. Each link is one row, which says its strongest kind.
 -- input: target_pairs
 -- faster form of: next_reasons when $for_one
-with sums as (
-    select pairs.* from next_pairs_for_one as pairs where item_key in (select item_key from target_pairs)
-),
-
-by_link as (
-    select links.item_key, via_item_key, verb, is_due, parts_by_link(), 0 as again
-    from habits
-    join links on links.via_item_key = habits.item_key
-    join sums on sums.item_key = links.item_key
-    where strength >= least_strength and is_citable = 1
+with by_link as materialized (
+    select item_key, via_item_key, verb, is_due, parts_by_link(), 0 as again
+    from links_of_one
+    join next_pairs_for_one using (item_key)
+    where is_citable = 1 and (item_key in (select item_key from target_pairs)) is true
     union all
     select item_key, item_key, verb, is_due, 0, 0, 0, 0, 0, cited_habit()
     from habits
@@ -35,11 +30,11 @@ placed as (
 
 witnessed as (
     select
-        placed.*, via.item_id as via_item_id, coalesce(items.title, cast(via.item_id as string)) as title,
+        placed.*, via.item_id as via_item_id, coalesce(titles.title, cast(via.item_id as string)) as title,
         common.verb is not null as is_common, is_often_after, is_often_with
     from placed
     join catalogue as via on via.item_key = placed.via_item_key
-    left join items on joinable(items.item_id) = joinable(via.item_id)
+    left join titles on titles.joined_id = joinable(via.item_id)
     left join common_links as common
         on common.via_item_key = placed.via_item_key and common.item_key = placed.item_key and common.verb = placed.verb
     where place = 1

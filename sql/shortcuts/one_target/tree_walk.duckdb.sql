@@ -3,7 +3,7 @@
 -- the first leaf that is left is the tree's (Lucchese and others, QuickScorer, SIGIR 2015).
 create macro walked_trees() as list_transform(
     [list_transform(list_select([$tree_signals], $tested), lambda x, j: case when x < $cuts[j] then 255 else $spared[j] end)],
-    lambda tests: list_sum(list_transform(
-        range($tree_count), lambda t: $leaves[8 * t + $first_bit[list_bit_and(tests[7 * t + 1 : 7 * t + 7])]]
-    ))
+    lambda tests: list_sum(list_transform(range(0, 7 * $tree_count, 7), lambda t: $leaves[t + t // 7 + $first_bit[
+        tests[t + 1] & tests[t + 2] & tests[t + 3] & tests[t + 4] & tests[t + 5] & tests[t + 6] & tests[t + 7]
+    ]]))
 )[1];

@@ -21,8 +21,9 @@ def variables_of(model: fits.StoredModel, logs: Sequence[str]) -> list[str]:
     """Those that a project must set, without their `sqlrec_`."""
     return [
         *logs,
-        *["items"] * model.method.ranking.has_item_rules,
+        *["items"] * bool(_rules_on_items(model)),
         *["exclude"] * bool(model.fit.schema.exclusions),
+        *["only"] * bool(model.fit.schema.ranges),
     ]
 
 
@@ -42,6 +43,12 @@ def input_models(model: fits.StoredModel, logs: Sequence[str]) -> Iterator[tuple
     yield "users", _without_forgotten(model, "users", jinja(f"sqlrec.read_users({given})"))
     if model.fit.schema.exclusions:
         yield "excluded", jinja("sqlrec.read_pairs(var('sqlrec_exclude'))")
+    for number, table in enumerate(ranges := model.fit.schema.ranges, 1):
+        columns = ", ".join(map(quoted, ["item_id", *table.keys]))
+        yield (
+            f"only_{number}",
+            jinja(f"sqlrec.read_range(var('sqlrec_only'), {number}, {len(ranges)}, [{columns}])"),
+        )
 
 
 def _log(name: str, columns: Sequence[str], **more: str) -> str:
@@ -58,10 +65,14 @@ def _without_forgotten(model: fits.StoredModel, log: str, select: str) -> str:
     return remembered(DBT, log, Subquery(select), Subquery(written))
 
 
+def _rules_on_items(model: fits.StoredModel) -> str:
+    ranking = model.method.ranking
+    return " ".join(filter(None, [ranking.where, ranking.boost, ranking.ignore, *ranking.caps]))
+
+
 def _items(model: fits.StoredModel, log: str) -> str:
     ranking, schema = model.method.ranking, model.fit.schema
-    rules = f"{ranking.where} {ranking.boost} {ranking.per}".lower() if ranking.has_item_rules else ""
-    words = re.findall(r"\w+", rules)
+    words = re.findall(r"\w+", _rules_on_items(model).lower())
     required = [name for name in schema.item_columns[1:] if name.lower() in words]
     wanted = [*ranking.features(schema.text_columns), *model.fit.ranker.item_columns(model.fit)]
     columns = ", ".join(f"[{', '.join(map(quoted, names))}]" for names in (required, wanted))

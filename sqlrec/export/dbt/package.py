@@ -13,9 +13,11 @@ from string import Template
 from sqlrec.compiler import Scope, Subquery
 from sqlrec.engines import types
 from sqlrec.errors import SettingsError
+from sqlrec.export.dbt.functions import function_files
 from sqlrec.export.dbt.inputs import input_models, variables_of
 from sqlrec.export.dbt.jinja import DBT, as_template, jinja, quoted, ref, spelling_macros, unmarked
 from sqlrec.export.plan import EVERYONE, Blocks, plan_of
+from sqlrec.facts import Range
 from sqlrec.models.model import scope_of
 from sqlrec.models.ranking import STORED_PLACES
 from sqlrec.schema import fits
@@ -64,14 +66,20 @@ def package_for(model: fits.StoredModel) -> dict[str, str]:
 
 
 def _for_any_project(model: fits.StoredModel) -> fits.StoredModel:
-    """The package always stores lists, gives all inputs the log's ids, and reads exclusions from a model."""
+    """The package always stores lists, gives all inputs the log's ids, and has a model for each table."""
     fit, excluded = model.fit, f"select user_text, item_text from {ref('excluded')}"
     schema = replace(
         fit.schema, other_id_type=None, exclusions=[lambda _: excluded] * bool(fit.schema.exclusions)
     )
+    ranges = [_in_a_model(each, f"only_{number}") for number, each in enumerate(schema.ranges, 1)]
+    schema = replace(schema, ranges=ranges)
     return replace(
         model, fit=replace(fit, schema=schema).ranked(store_top=fit.method.ranking.store_top or STORED_PLACES)
     )
+
+
+def _in_a_model(table: Range, name: str) -> Range:
+    return Range(lambda _: ref(name), "item_id", {key.lower(): column for key, column in table.keys.items()})
 
 
 def _models(model: fits.StoredModel) -> dict[str, str]:
@@ -88,6 +96,7 @@ def _models(model: fits.StoredModel) -> dict[str, str]:
     views = model_selects(model.fit, scope.with_values(**{**model.fit.constants, **EVERYONE}))
     views["current_ratings"] = public_select("current_ratings", scope)
     comments = {name: f"-- {relation.comment}.\n" for name, relation in (DATA | MODEL).items()}
+    files |= function_files(model, [each.name for each in plan if each.is_stored])
     return files | {
         f"models/{name}.sql": (_table if name == "top_recommendations" else _view)(comments[name] + view)
         for name, view in views.items()

@@ -64,6 +64,8 @@ class Predictor(Settings):
     default_ranker: ClassVar[str] = "prediction"
     # Whether its own steps leave the items' links that the rankers need.
     links_items: ClassVar[bool] = False
+    # Whether a function can predict the top of a ranking by affinity for less than the whole.
+    has_a_first_part: ClassVar[bool] = False
     # Whether dbt can build it, where each pass of an iteration is a model.
     suits_dbt: ClassVar[bool] = True
     # The terms that its predictions add up, by their weights' names, each with its label in the report.

@@ -57,6 +57,7 @@ class Blend(Predictor):
     name = "blend"
     default_ranker = "ease"
     links_items = True
+    has_a_first_part = True
     terms: ClassVar[Mapping[str, str]] = {term.weight: term.label for term in _TERMS.values()}
     grid: ClassVar[Grid] = {"item_neighbours": (100, 200, 400)}
 

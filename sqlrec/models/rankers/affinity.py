@@ -59,6 +59,9 @@ class Cooccurrence(Ranker):
             *(events.witnessing(fit) if fit.method.reads_events else []),
         ]
 
+    def has_a_first_part(self, fit: Fit) -> bool:
+        return fit.method.predictor.has_a_first_part
+
     def placing(self, fit: Fit, n: int) -> list[Step]:
         size, is_large = _SHORTLISTED_PER_PLACE * n + 20, fit.facts.items > 4 * _POPULAR_ITEMS
         rounds = [(size, 0), *[(5 * size, _POPULAR_ITEMS)] * is_large]

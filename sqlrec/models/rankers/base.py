@@ -48,17 +48,20 @@ class Ranker:
         """What its reasons need, and what it has to say of the fit."""
         return []
 
-    def additions(self, fit: Fit) -> Mapping[str, tuple[Table, str]]:
-        """By stored table: the step that gives the `new_items` their rows, and what identifies those."""
+    def additions(self, fit: Fit) -> Mapping[str, tuple[Table, str | None]]:
+        """By stored table: the step that gives the `new_items` their rows, and what identifies those.
+
+        With nothing to identify them, the rows replace the table. Each step sees those before it.
+        """
         return {}
 
     def meeting_new_items(self, fit: Fit) -> list[Step]:
         """They give `led_to_new_items`, if a full list can change for a new item."""
         return []
 
-    def first_tries(self, fit: Fit) -> list[Constants]:
-        """Constants under which a function's query is quicker, and gives either the right list or no rows."""
-        return []
+    def has_a_first_part(self, fit: Fit) -> bool:
+        """Whether a function can find the top of one target's ranking for less than the whole."""
+        return False
 
     def holding(self, fit: Fit) -> list[Step]:
         return [Held("target_history"), *([] if self.of_events else fit.method.predictor.holding())]

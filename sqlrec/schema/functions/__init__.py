@@ -62,7 +62,8 @@ def _table_macro(place: Place, name: str, query: str) -> str:
 def _procedure(place: Place, name: str, queries: list[str]) -> str:
     function, quoted = FUNCTIONS[name], POSTGRES.dollar_quoted
     answers = (
-        f"return query select {COLUMNS} from (\n{query}\n) as answer order by rank;\n    if found then return; end if;"
+        f"return query select {COLUMNS} from (\n{query}\n) as answer order by rank;\n"
+        "    if found then return; end if;"
         for query in queries
     )
     names = {"function": place.qualified(name), "fit_id": str(place.fit_id)}

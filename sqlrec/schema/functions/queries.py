@@ -12,7 +12,9 @@ _LOGS = ("ratings", "events", "users")
 class Calls:
     """Each method gives queries. The first of them that has any rows is the answer."""
 
-    def __init__(self, dialect: Dialect, fit: Fit, data: Sources, tables: Sources, constants: Constants) -> None:
+    def __init__(
+        self, dialect: Dialect, fit: Fit, data: Sources, tables: Sources, constants: Constants
+    ) -> None:
         self._dialect, self._fit, self._data, self._tables = dialect, fit, data, tables
         self._constants = constants
         self._arguments = Scope(dialect).bind(ratings=data["ratings"])
@@ -23,16 +25,24 @@ class Calls:
 
     def recommend_basket(self) -> list[str]:
         fit, nobody = self._fit.for_a_basket(), macro(self._dialect, "nobody")
-        data = {**self._data, **basket_data(self._dialect, fit, self._items, nobody)}
-        return self._listing(fit, self._for_one(fit, data, "basket_caller").narrowed("user_keys", "false"))
+        known = self._arguments.select(
+            "known_in_basket", requests=self._items, catalogue=self._tables["catalogue"]
+        )
+        data = {**self._data, **basket_data(self._dialect, fit, Subquery(known), nobody)}
+        scope = self._for_one(fit, data, "basket_caller").narrowed("user_keys", "false")
+        return self._listing(fit, scope.with_values(n=0) if fit.ranker.offers_only_repeats else scope)
 
     def rerank(self) -> list[str]:
         scope = self._of_the_user(self._fit).bind(requests=self._items)
-        return [scope.with_values(reranks=True).select("live_list")]
+        return [scope.with_values(reranks=True, n=0, depth=1).select("live_list")]
 
     def _listing(self, fit: Fit, scope: Scope) -> list[str]:
-        tries = fit.ranker.first_tries(fit) if self._dialect.has_procedures else []
-        return [scope.with_values(**constants).select("live_list") for constants in [*tries, {}]]
+        """Most lists lie in the first part of the ranking. Under --boost, any item may rise into them."""
+        first = [scope.with_values(goes_deep=False, must_be_full=True)]
+        has_first = (
+            self._dialect.has_procedures and not fit.method.ranking.boost and fit.ranker.has_a_first_part(fit)
+        )
+        return [each.select("live_list") for each in [*first * has_first, scope]]
 
     def _of_the_user(self, fit: Fit) -> Scope:
         def theirs(source: Source) -> Source:
@@ -42,13 +52,17 @@ class Calls:
         return self._for_one(fit, data, "named_caller")
 
     def _for_one(self, fit: Fit, data: Sources, caller_file: str) -> Scope:
-        scope = scope_of(self._dialect, fit, data, self._tables).with_values(**{**fit.constants, **self._constants})
+        scope = scope_of(self._dialect, fit, data, self._tables).with_values(
+            **{**fit.constants, **self._constants}
+        )
         caller = Subquery(self._arguments.select(caller_file))
         for log in _LOGS:
             scope = scope.narrowed(log, "true", is_small=True)
         scope = scope.bind(caller=caller, asking_users=caller)
+        spare = 3 if fit.method.ranking.has_item_rules else 1  # Rules take items out of the first part.
         return (scope.bind(targets=caller) if fit.ranker.scores_visitors else scope).with_values(
             n=lambda sql: macro(sql, "called_n"),
+            depth=lambda sql: f"least(greatest({macro(sql, 'called_n')}, 1), 10000) * {spare}",
             for_one=True,
             in_view=True,
             scores_visitors=fit.ranker.scores_visitors,

@@ -57,21 +57,21 @@ class Next(EventRanker):
     def serving(self, fit: Fit) -> list[Step]:
         return [Estimate(None, _say_figures), Table("rest_bounds"), *events.witnessing(fit)]
 
-    def additions(self, fit: Fit) -> Mapping[str, tuple[Table, str]]:
+    def additions(self, fit: Fit) -> Mapping[str, tuple[Table, str | None]]:
         numbering = {"attribute_number": attributes.numbering(fit, "items")}
         return {
             "item_signals": (Table("new_signals"), "item_key"),
             "item_sorts": (Table("new_sorts", given=numbering), "item_key"),
             "links": (Table("new_links"), "via_item_key, item_key"),
+            "rest_bounds": (Table("rest_bounds"), None),
         }
 
     def meeting_new_items(self, fit: Fit) -> list[Step]:
         holding = [fit.targets("near_new_items"), *self.holding(fit)]
         return [Table("near_new_items"), *holding, Answer("led_to_new_items")]
 
-    def first_tries(self, fit: Fit) -> list[Constants]:
-        """Under --boost, any item may rise past the candidates."""
-        return [] if fit.method.ranking.boost else [{"goes_deep": False, "must_be_full": True}]
+    def has_a_first_part(self, fit: Fit) -> bool:
+        return True
 
     def holding(self, fit: Fit) -> list[Step]:
         return [*super().holding(fit), Held("habits")]

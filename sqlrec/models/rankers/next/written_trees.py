@@ -32,7 +32,9 @@ def _as_cases(trees: list[Tree]) -> Callable[[Dialect], str]:
             smaller, other = case(tree, 2 * place), case(tree, 2 * place + 1)
             return f"case when {signal} < {sql.literal(value)} then {smaller} else {other} end"
 
-        return "\n            + ".join(case(tree, 1) for tree in trees) or f"cast(null as {sql.type('double')})"
+        return (
+            "\n            + ".join(case(tree, 1) for tree in trees) or f"cast(null as {sql.type('double')})"
+        )
 
     return written
 

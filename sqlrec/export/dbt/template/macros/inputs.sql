@@ -58,20 +58,38 @@ select
 from {{ relation }}
 {% endmacro %}
 
-{# The pairs of one relation or of a list of them, as text. A seed may hold the id 196 as 196.0. #}
+{# A seed may hold the id 196 as 196.0. #}
+{% macro id_as_text(column) -%}
+    case
+        when cast(pg_typeof({{ column }}) as text) in ('double', 'double precision', 'float', 'real')
+            then regexp_replace(cast({{ column }} as text), '[.]0$', '')
+        else cast({{ column }} as text)
+    end
+{%- endmacro %}
+
+{# The pairs of one relation or of a list of them, as text. #}
 {% macro read_pairs(names) %}
     {%- for name in (names if names is sequence and names is not string else [names]) %}
 select
     {%- for side in ('user', 'item') %}
-    case
-        when cast(pg_typeof({{ side }}_id) as text) in ('double', 'double precision', 'float', 'real')
-            then regexp_replace(cast({{ side }}_id as text), '[.]0$', '')
-        else cast({{ side }}_id as text)
-    end as {{ side }}_text{{ ',' if loop.first }}
+    {{ sqlrec.id_as_text(side ~ '_id') }} as {{ side }}_text{{ ',' if loop.first }}
     {%- endfor %}
 from {{ sqlrec.relation_named(name) }}
 {{ 'union all' if not loop.last }}
     {%- endfor %}
+{% endmacro %}
+
+{# One of the tables of --only, with its columns as text. `names` must list as many as the fit had, in its order. #}
+{% macro read_range(names, number, tables, columns) %}
+    {%- set listed = names if names is sequence and names is not string else [names] -%}
+    {%- if listed | length != tables -%}
+        {%- do exceptions.raise_compiler_error("sqlrec_only must list " ~ tables ~ " relations, as the fit's --only did.") -%}
+    {%- endif -%}
+select
+    {%- for column in columns %}
+    {{ sqlrec.id_as_text(column) }} as {{ sqlrec.quoted(column | lower) }}{{ ',' if not loop.last }}
+    {%- endfor %}
+from {{ sqlrec.relation_named(listed[number - 1]) }}
 {% endmacro %}
 
 {# The id of an item or a user in the type that it has in the log, so that the two join. #}

@@ -29,7 +29,7 @@
     {% do adapter.drop_relation(this.incorporate(type=made)) %}
     {% do run_query("create " ~ kind ~ " " ~ this ~ " as\n" ~ sqlrec.whole_query()) %}
     {% for index in sqlrec.indexes_on(indexes) %}
-        {% do run_query("create index on " ~ this ~ " (" ~ index.columns[0] ~ ")") %}
+        {% do run_query("create index on " ~ this ~ " (" ~ index.columns | join(', ') ~ ")") %}
     {% endfor %}
     {% do apply_grants(this, config.get('grants'), should_revoke=false) %}
 {% endmacro %}

@@ -27,7 +27,7 @@
 {% macro indexes_on(columns) %}
     {% set indexes = [] %}
     {% for column in columns if target.type == 'postgres' %}
-        {% do indexes.append({'columns': [column]}) %}
+        {% do indexes.append({'columns': column.split('+')}) %}
     {% endfor %}
     {{ return(indexes) }}
 {% endmacro %}
