@@ -24,7 +24,7 @@ def _tasks(sizes: Sizes) -> Iterator[Task]:
         yield from (amazon("beauty", back=0), grocer("any", back=0))
 
 
-def run(sizes: Sizes, folder: Path) -> None:
+def checked_out(folder: Path) -> Path:
     archive, release = folder / "release.tar", folder / "release"
     subprocess.run(
         ["git", "archive", "--output", archive, RELEASE], check=True, cwd=Path(__file__).parents[1]
@@ -32,6 +32,11 @@ def run(sizes: Sizes, folder: Path) -> None:
     with tarfile.open(archive) as files:
         files.extractall(release, filter="data")
     sqlrec_command(folder, "demo", "--db", "warm.duckdb", source=release)  # Its first command parses its SQL.
+    return release
+
+
+def run(sizes: Sizes, folder: Path) -> None:
+    release = checked_out(folder)
     for task in _tasks(sizes):
         rows = []
         for name, source in (("sqlrec", None), (RELEASE, release)):

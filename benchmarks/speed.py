@@ -1,15 +1,11 @@
 """sqlrec and its peers side by side on one split, each from the file to the answers."""
 
-import statistics
 from pathlib import Path
 from typing import Any
 
-import duckdb
-import pandas as pd
-
 from benchmarks.data import Sizes, ebcr_folds, write_split
 from benchmarks.event_tasks import ndcg
-from benchmarks.measuring import Cost, errors, peer, print_table, read, seconds_of, sqlrec_command
+from benchmarks.measuring import Cost, errors, peer, print_table, read, sqlrec_command
 
 PEERS = (
     "Surprise user KNNWithZScore",
@@ -29,7 +25,6 @@ METHODS = (
     "blend",
 )
 _LIKED = 4
-_TIMED_USERS = 100
 
 
 def run(sizes: Sizes, folder: Path) -> None:
@@ -39,14 +34,11 @@ def run(sizes: Sizes, folder: Path) -> None:
         .query(f"rating >= {_LIKED}")
         .rename(columns={"user": "user_id", "item": "item_id"})
     )
-    users = read(folder, "train").user.drop_duplicates().sample(frac=1, random_state=0).head(_TIMED_USERS)
-    users.to_csv(folder / "users.csv", index=False)
 
-    rows, latencies = [], {}
+    rows = []
     for name in PEERS:
         measured = peer(folder, name)
         rows.append(_row(name, Cost(measured["seconds"], measured["peak_mb"])) | errors(folder))
-        latencies |= {name: measured["one_user_seconds"]} if "one_user_seconds" in measured else {}
     loading = sqlrec_command(folder, "load", "train.csv")
     for method in METHODS:
         fitting = sqlrec_command(folder, "fit", "--method", *method.split())
@@ -65,26 +57,6 @@ def run(sizes: Sizes, folder: Path) -> None:
         rows.append(_row(name, cost) | {"nDCG@10": ndcg(read(folder, "lists"), liked)})
     print_table("From the file to every user's top ten", rows)
 
-    latencies["sqlrec blend, live"] = _median_query(folder, "recommendations", users)
-    sqlrec_command(folder, "fit", "--store-top", 10)
-    latencies["sqlrec blend, stored"] = _median_query(folder, "top_recommendations", users)
-    print_table(
-        "One user's top ten, warm", [{"": name, "ms": 1000 * each} for name, each in latencies.items()]
-    )
-
 
 def _row(name: str, cost: Cost) -> dict[str, Any]:
     return {"": name, "seconds": cost.seconds, "peak MB": cost.peak_mb}
-
-
-def _median_query(folder: Path, relation: str, users: pd.Series) -> float:
-    """From a bare, warm client."""
-    with duckdb.connect(folder / "benchmark.duckdb", read_only=True) as client:
-
-        def ask(user: str) -> None:
-            client.execute(
-                f"select * from rec.{relation} where user_id = ? and rank <= 10", [user]
-            ).fetchall()
-
-        ask(users.iloc[0])
-        return statistics.median(seconds_of(ask, user) for user in users)

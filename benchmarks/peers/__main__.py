@@ -1,15 +1,14 @@
 """One peer in a process of its own: from a folder's files to its answers there, with what that took."""
 
 import json
-import statistics
 import sys
 import time
 from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.measuring import peak_mb, read, seconds_of
-from benchmarks.peers.predictors import PREDICTORS, LensKit
+from benchmarks.measuring import peak_mb, read
+from benchmarks.peers.predictors import PREDICTORS
 from benchmarks.peers.rankers import RANKERS
 
 
@@ -24,10 +23,6 @@ def main(name: str, folder: Path, started: float, settings: str) -> None:
         rows = [(user, rank, item) for user, items in lists for rank, item in enumerate(items, 1)]
         pd.DataFrame(rows, columns=["user_id", "rank", "item_id"]).to_csv(folder / "lists.csv")
     measured = {"seconds": time.time() - started, "peak_mb": peak_mb()}
-    if name in PREDICTORS and isinstance(model, LensKit):
-        measured["one_user_seconds"] = statistics.median(
-            seconds_of(model.recommend, user) for user in read(folder, "users").user
-        )
     (folder / "peer.json").write_text(json.dumps(measured))
 
 

@@ -36,9 +36,10 @@ def storing(fit: Fit) -> list[Step]:
 def _suggest_a_cap(crowding: Result, fit: Fit) -> None:
     if crowding:
         name, value, share, places = crowding[0]
+        rule = f"--at-most {2 if places > 3 else 1} --per {shlex.quote(name)}"
         note(
             f"{share:.0%} of the lists have two or more items whose {name} is {value!r} among their "
-            f"first ten. For more variety, fit with --at-most {2 if places > 3 else 1} --per {shlex.quote(name)}."
+            f"first ten. For more variety, fit with {rule}."
         )
 
 

@@ -61,8 +61,7 @@ def test_the_shop_tutorial_runs_and_its_basket_is_the_same_in_sql():
             (row.rank, row.title, row.reason)
             for row in rec.recommend(basket=["sample-001", "sample-005"], n=4)
         ]
-        answers = [rec.sql(statement) for statement in blocks("docs/shop.md", "sql")[0].split(";")]
-        assert list(answers[2]) == expected
+        assert list(rec.sql(blocks("docs/shop.md", "sql")[0])) == expected
 
 
 RECIPES = {
