@@ -109,7 +109,7 @@ def test_a_basket_is_a_user_with_that_history(fitted, method):
         {"user": "z", "item": ["i05", "i17"], "time": [START, START + pd.Timedelta(seconds=1)]}
     )
     fitted.load(history.assign(rating=5)) if method in ("blend", "ebcr") else fitted.load_events(history)
-    assert_same([row[1:] for row in found], [row[1:] for row in fitted.recommend("z")])
+    assert_same([row[1:] for row in found], [row[1:] for row in fitted.recommend("z", offer="new")])
     assert len(found) == 10 and fitted._engine.relations() == before
 
 

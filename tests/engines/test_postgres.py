@@ -9,7 +9,7 @@ import sqlalchemy
 
 import sqlrec
 from benchmarks.generator import generate
-from tests.helpers import cli, frame_of, random_matrix, rows, tuples
+from tests.helpers import cli, frame_of, grid, random_matrix, rows, tuples
 
 RATINGS = frame_of(random_matrix(1))
 
@@ -81,7 +81,7 @@ def scans(node):
         yield from scans(child)
 
 
-@pytest.mark.parametrize("method", ["blend", "ebcr"])
+@grid("method", ["blend", "ebcr"], quick=["ebcr"])
 def test_one_users_recommendations_are_read_by_index(admin, schema, method):
     # Many small communities, so that one user's work is a sliver of everyone's.
     ratings = generate(30_000).eval("item = item % 30 + user * 30").eval("user = user * 20 + index % 20")

@@ -8,8 +8,10 @@ import sqlrec
 from sqlrec.compiler import library
 from sqlrec.engines.duck import DuckEngine
 from tests.helpers import assert_close, frame, frame_of, loaded, matrix_of, parameters, predicted, rows
+from tests.serving.calls import is_of_functions
 
-FORMS = [file for file in library().files.values() if file.form_of]
+# Those of the functions are held to the views in tests/serving.
+FORMS = [file for file in library().files.values() if file.form_of and not is_of_functions(file)]
 
 
 def switch_off(monkeypatch, form):
@@ -29,36 +31,32 @@ def statements(monkeypatch):
 
 
 def test_every_engine_specific_form_equals_the_plain_one(rec, monkeypatch, statements):
-    def answers():
-        for method in ("blend --user-neighbours 3", "ebcr --k 3", "ebcr --k 3 --orientation item"):
-            rec.fit(method)
-            yield from (
-                rec.predict(pairs="rec.predictions")
-                .to_pandas()
-                .sort_values(["user_id", "item_id"])
-                .prediction
-            )
-            for lists in (
-                rows(rec, "from rec.recommendations order by user_id, rank"),
-                rec.recommend(all=True, n=3),
-            ):
-                yield from (
-                    each for row in lists for each in (row.score, int((row.via_item_id or "i-1")[1:]))
-                )
-        rec.fit("next")
-        yield from (row.score for row in rec.recommend(all=True, n=3))
+    def answers(method):
+        statements.clear()
+        if rec.fit(method)[0].method != "next":
+            pairs = rec.predict(pairs="rec.predictions").to_pandas()
+            yield from pairs.sort_values(["user_id", "item_id"]).prediction
+            for row in rows(rec, "from rec.recommendations order by user_id, rank"):
+                yield from (row.score, int((row.via_item_id or "i-1")[1:]))
+        for row in rec.recommend(all=True, n=3):
+            yield from (row.score, int((row.via_item_id or "i-1")[1:]))
+
+    def is_used(form):
+        return any(form.comment in sql for sql in statements)
 
     loaded(rec, 12, users=20, items=14)
     monkeypatch.setattr(DuckEngine, "block_rows", lambda *_: 200)
-    faster, with_forms = list(answers()), list(statements)
-    for form in FORMS:
-        assert form.engine in ("duckdb", None), f"Give this test the engine of {form.name}."
-        assert any(form.comment in sql for sql in with_forms), f"No method here uses {form.name}."
-        with monkeypatch.context() as patch:
-            switch_off(patch, form)
-            statements.clear()
-            assert list(answers()) == pytest.approx(faster, rel=0, abs=1e-9), form.name
-        assert not any(form.comment in sql for sql in statements), form.name
+    unused = {form.name for form in FORMS}
+    for method in ("ebcr --k 3", "ebcr --k 3 --orientation item", "blend --user-neighbours 3", "next"):
+        faster = list(answers(method))
+        for form in list(filter(is_used, FORMS)):
+            assert form.engine in ("duckdb", None), f"Give this test the engine of {form.name}."
+            with monkeypatch.context() as patch:
+                switch_off(patch, form)
+                assert list(answers(method)) == pytest.approx(faster, rel=0, abs=1e-9), form.name
+            assert not is_used(form), form.name
+            unused.discard(form.name)
+    assert not unused
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,7 @@ def test_of_two_caps_the_lower_holds_and_what_cannot_both_hold_is_refused(shop):
     shelves = ITEMS.set_index("item").shelf.dropna()
     found = [shelves.get(row["item_id"]) for row in answer("recommend", "u01", *caps, "shelf")]
     assert max(Counter(each for each in found if each is not None).values()) == 1
-    assert "one --per column" in cli("recommend", "u01", *caps, "margin", status=2).stderr
+    assert "its number" in cli("recommend", "u01", *caps, "margin", "--per", "title", status=2).stderr
     assert "takes one value" in cli("recommend", "--users", "banned", "--users", "sent", status=2).stderr
 
 

@@ -18,6 +18,10 @@ RULES = {
 }
 
 
+def is_of_functions(file):
+    return file.path.startswith(("sql/serving/", "sql/shortcuts/one_target/"))
+
+
 def shop_in(rec, of_ratings=False, users=80):
     """With the tables that the rules read."""
     lines, items, customers = grocer(users=users)

@@ -27,7 +27,7 @@ CHANGES = (
 CASES = [(method, seed) for method in ("next", "blend", "popular") for seed in (None, *range(6))]
 
 
-@grid(("method", "seed"), CASES, quick=[("next", 1), ("blend", 0)])
+@grid(("method", "seed"), CASES, quick=[("next", 1)])
 def test_after_any_change_the_stored_lists_are_the_live_ones(rec, method, seed):
     shop_in(rec, method == "blend", users=60)
     rec.fit(method, store_top=3, **rules_named(rec, [] if seed is None else mix_of_rules(seed)))

@@ -23,7 +23,7 @@ def greedy(ranking, described, caps, n):
     return kept[:n]
 
 
-@grid("method", ["next", "blend", "popular"], quick=["next", "blend"])
+@grid("method", ["next", "blend", "popular"], quick=["next"])
 def test_several_caps_are_one_greedy_pass(rec, method):
     shop_in(rec, method == "blend", users=80)
     rec.fit(method)
@@ -75,7 +75,7 @@ def test_the_command_line_pairs_caps_and_a_refit_keeps_them():
     assert "Give each column its number" in cli("recommend", "x", *capping, "--per", "price", status=2).stderr
 
 
-@grid("method", ["next", "blend", "trending"], quick=["next", "blend"])
+@grid("method", ["next", "blend", "trending"], quick=["next"])
 def test_only_keeps_the_order_and_fills_the_list(rec, method):
     shop_in(rec, method == "blend", users=80)
     rec.fit(method)

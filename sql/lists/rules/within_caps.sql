@@ -12,7 +12,7 @@ with every_round as (
         from (
             select *, max(is_full) over (partition by target, place) as is_dropped, min(is_sure) over (partition by target) as is_settled
             from (
-                select *, case when category is not null and sum(is_sure) over earlier - is_sure >= room then 1 else 0 end as is_full
+                select *, case when category is not null and sum(is_sure) over earlier >= room + is_sure then 1 else 0 end as is_full
                 from (
                     select target, place, cap, category, room, min(fits) over (partition by target, place) as is_sure
                     from (

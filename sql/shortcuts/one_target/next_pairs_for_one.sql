@@ -27,9 +27,8 @@ summed as (
 ),
 
 judged as (
-    select *, is_a_candidate() as is_candidate, max(is_favoured) over one_target as in_a_segment
+    select *, is_a_candidate(true) as is_candidate, max(is_favoured) over (partition by true) as in_a_segment
     from summed
-    window one_target as ()
 )
 
 select * from judged where is_candidate or $goes_deep

@@ -10,9 +10,8 @@ with summed as (
 ),
 
 placed as (
-    select *, is_on_the_shortlist() as is_shortlisted from summed window one_target as ()
+    select *, is_on_the_shortlist(true) as is_shortlisted from summed
 )
 
-select *, levels_of_the_list()
+select *, levels_of_the_list(true)
 from placed
-window one_target as ()

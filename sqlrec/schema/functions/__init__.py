@@ -48,7 +48,7 @@ class Place:
 def definitions(dialect: Dialect, place: Place, calls: Calls, names: Iterable[str] = FUNCTIONS) -> list[str]:
     """The statements that create the functions, or replace them and keep their grants."""
     if dialect == POSTGRES:
-        return [_procedure(place, name, FUNCTIONS[name].queries(calls)) for name in names]
+        return [_procedure(place, name, calls) for name in names]
     home = f"create or replace sequence {place.qualified(HOME)} start with {place.token}"
     return [home, *(_table_macro(place, name, *FUNCTIONS[name].queries(calls)) for name in names)]
 
@@ -59,12 +59,12 @@ def _table_macro(place: Place, name: str, query: str) -> str:
     return _filled("table_macro.sql", filled | {"home": DUCKDB.literal(place.home), "token": place.token})
 
 
-def _procedure(place: Place, name: str, queries: list[str]) -> str:
+def _procedure(place: Place, name: str, calls: Calls) -> str:
     function, quoted = FUNCTIONS[name], POSTGRES.dollar_quoted
     answers = (
         f"return query select {COLUMNS} from (\n{query}\n) as answer order by rank;\n"
         "    if found then return; end if;"
-        for query in queries
+        for query in function.queries(calls)
     )
     names = {"function": place.qualified(name), "fit_id": str(place.fit_id)}
     names |= {"name": quoted(place.qualified(name)), "lists": quoted(place.qualified("recommendations"))}
@@ -72,6 +72,10 @@ def _procedure(place: Place, name: str, queries: list[str]) -> str:
     body = _filled("procedure.sql", names | {"aliases": " ".join(aliases), "answers": "\n    ".join(answers)})
     kinds = {"user_id": "%1$s", "item_ids": "%2$s[]", "n": "integer default 10"}
     parameters = ", ".join(f"{each} {kinds[each]}" for each in function.parameters)
+    # With its owner's rights, it must not find a stranger's function in `public`.
+    names["schemas"] = (
+        "current_schemas(false)" if calls.may_need_the_path else "array[cast('pg_catalog' as name)]"
+    )
     texts = {"parameters": parameters, "body": body, "comment": function.comment}
     return "do " + quoted(_filled("creating.sql", names | {key: quoted(text) for key, text in texts.items()}))
 

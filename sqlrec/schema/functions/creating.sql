@@ -22,7 +22,7 @@ begin
         'set search_path = %s set jit = off set plan_cache_mode = force_generic_plan '
         'set max_parallel_workers_per_gather = 0 set random_page_cost = 0.5 set work_mem = ''32MB'' as %L',
         $name, parameters, result,
-        (select string_agg(quote_ident(name), ', ') from unnest(current_schemas(false) || cast('pg_temp' as name)) as name),
+        (select string_agg(quote_ident(name), ', ') from unnest($schemas || cast('pg_temp' as name)) as name),
         replace($body, 'sqlrec_nobody', format('cast(%L as %s)', repeat('0', 32), user_type))
     );
     foreach statement in array coalesce(grants, '{}') loop

@@ -20,6 +20,12 @@ class Calls:
         self._arguments = Scope(dialect).bind(ratings=data["ratings"])
         self._items = Subquery(self._arguments.select("given_items"), is_small=True)
 
+    @property
+    def may_need_the_path(self) -> bool:
+        """Whether a rule could name a table, a function or a type."""
+        ranking = self._fit.method.ranking
+        return any(sign in f"{ranking.where} {ranking.boost}" for sign in ("(", "::"))
+
     def recommend(self) -> list[str]:
         return self._listing(self._fit, self._of_the_user(self._fit))
 

@@ -41,8 +41,7 @@ summed as (
 
 select
     *,
-    is_a_candidate() as is_candidate,
-    max(is_favoured) over one_target as in_a_segment,
+    is_a_candidate(target) as is_candidate,
+    max(is_favoured) over (partition by target) as in_a_segment,
     true as is_wanted  -- A faster form may say that an answer can do without the pair.
 from summed
-window one_target as (partition by target)

@@ -1,10 +1,8 @@
 -- `next_sums`, with how each stands among the target's candidates. The best 50 by the sum are shortlisted.
 with placed as (
-    select *, is_on_the_shortlist() as is_shortlisted
+    select *, is_on_the_shortlist(target) as is_shortlisted
     from next_sums
-    window one_target as (partition by target)
 )
 
-select *, levels_of_the_list(), count(*) over one_target as pairs
+select *, levels_of_the_list(target), count(*) over (partition by target) as pairs
 from placed
-window one_target as (partition by target)

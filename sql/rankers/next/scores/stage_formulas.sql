@@ -1,11 +1,11 @@
--- The stages that take a target's candidates to their chances. `one_target` is a window over those candidates.
+-- The stages that take a target's candidates to their chances.
 
 -- Of a GROUP BY over what leads to an item. One that is a candidate anyway has no pull.
 create macro pull_key() as case when max(is_free) = 0 and sum(link_pull()) > 0 then weight_key(sum(link_pull()), item_key) end;
 
-create macro is_a_candidate() as (
-    is_free = 1 or pull is not null and row_number() over (one_target order by pull desc nulls last)
-        <= case when are_far_reaching(count(pull) over one_target) then 200 else 70 end
+create macro is_a_candidate(target) as (
+    is_free = 1 or pull is not null and row_number() over (partition by target order by pull desc nulls last)
+        <= case when are_far_reaching(count(pull) over (partition by target)) then 200 else 70 end
 );
 
 -- Of a GROUP BY over the history's items of one sort; and of one over an item's attributes.
@@ -13,14 +13,14 @@ create macro leaning_to_sort() as ln(1 + sum(again_all / usual));
 create macro attribute_signals() as
     each_attribute(max(case when attribute = k then leaning end) as sort_k, max(case when attribute = k then favour end) as segment_k);
 
-create macro is_on_the_shortlist() as (
-    competes and row_number() over (one_target order by competes desc, log_key(total, item_key) desc) <= shortlist()
+create macro is_on_the_shortlist(target) as (
+    competes and row_number() over (partition by target order by competes desc, log_key(total, item_key) desc) <= shortlist()
 );
 
 -- The `cutoff` is the shortlist's last sum, and the `mass` is the logarithm of a softmax's divisor.
-create macro levels_of_the_list() as
-    coalesce(min(case when is_shortlisted then total end) over one_target, 0) as cutoff,
-    coalesce(ln(sum(case when competes then exp(bounded(total)) end) over one_target), 0) as mass;
+create macro levels_of_the_list(target) as
+    coalesce(min(case when is_shortlisted then total end) over (partition by target), 0) as cutoff,
+    coalesce(ln(sum(case when competes then exp(bounded(total)) end) over (partition by target)), 0) as mass;
 
 -- The signals of the target's `own` item. They are 0 for one that is not in their history.
 create macro habit_signals() as
