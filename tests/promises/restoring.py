@@ -9,9 +9,13 @@ from tests import servers
 from tests.helpers import grid
 
 
-def on_both_engines(release, quick_on_postgres):
+def on_both_engines(release, quick_on_postgres, left_to_all=()):
     cases = [(engine, name) for engine in ("duckdb", "postgres") for name in release.FITS]
-    quick = [case for case in cases if case[0] == "duckdb" or case[1] in quick_on_postgres]
+    quick = [
+        case
+        for case in cases
+        if (case[0] == "duckdb" and case[1] not in left_to_all) or case[1] in quick_on_postgres
+    ]
     return grid(("engine", "name"), cases, quick)
 
 

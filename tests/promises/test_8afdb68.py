@@ -6,13 +6,16 @@ import lzma
 import pytest
 
 import sqlrec
+from tests.helpers import grid
 from tests.promises.restoring import on_both_engines, restored
 from tests.stored import reasons_since_638bf3d
 from tests.stored import release_8afdb68 as release
 
 RECORD = json.loads(lzma.decompress(release.RECORD.read_bytes()))
 TRUE_REASONS = reasons_since_638bf3d.recorded()["8afdb68"]
-every_fit = pytest.mark.parametrize("name", list(release.FITS))
+# These two run on the files of `unified`.
+RELATIVES = ("user_relevance", "item_relevance")
+every_fit = grid("name", list(release.FITS), quick=release.FITS.keys() - RELATIVES)
 
 
 def cites_a_liked_item(row):
@@ -49,7 +52,7 @@ def test_a_program_gives_what_it_gave(name):
         assert_as_released(release.carried_on(rec, release.FITS[name]), name)
 
 
-@on_both_engines(release, quick_on_postgres=["blend"])
+@on_both_engines(release, quick_on_postgres=["blend"], left_to_all=RELATIVES)
 def test_a_stored_schema_answers_refreshes_and_refits(request, engine, name):
     db = restored(release, engine, request)
     if engine == "duckdb":

@@ -1,4 +1,4 @@
-"""The functions' faster forms are all in use, so the tests that hold the functions to the views reach them."""
+"""The functions' faster forms are all in use, so the tests that hold them to the views reach them."""
 
 from pathlib import Path
 

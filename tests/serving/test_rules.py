@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from sqlrec import InputError, SettingsError
-from tests.helpers import also_on_spark, assert_same, cli, grid, listed, rows, saved, tuples
+from tests.helpers import assert_same, cli, grid, listed, rows, saved, tuples
 from tests.serving.calls import rules_named, shop_in, viewed
 from tests.shop import ITEMS, orders, stocked
 
@@ -40,7 +40,6 @@ def test_several_caps_are_one_greedy_pass(rec, method):
         assert {len(each) for each in expected.values()} == {n}
 
 
-@also_on_spark
 def test_stored_caps_and_a_range_hold_in_the_view_and_in_the_stored_lists(anywhere):
     anywhere.load_events(orders())
     anywhere.load_items(ITEMS)

@@ -2,6 +2,7 @@
 -- uses up no other, so the caps cannot be applied in turn. Each round is sure of the items that would fit even if all
 -- before them were kept, and drops those for which the sure ones leave no room.
 -- input: uncapped
+-- supplies: kept_places otherwise
 with every_round as (
     with recursive rounds (target, place, cap, category, room, is_settled) as (
         select target, rank, cap, category, room, 0

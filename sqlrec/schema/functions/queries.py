@@ -43,12 +43,12 @@ class Calls:
         return [scope.with_values(reranks=True, n=0, depth=1).select("live_list")]
 
     def _listing(self, fit: Fit, scope: Scope) -> list[str]:
-        """Most lists lie in the first part of the ranking. Under --boost, any item may rise into them."""
-        first = [scope.with_values(goes_deep=False, must_be_full=True)]
-        has_first = (
-            self._dialect.has_procedures and not fit.method.ranking.boost and fit.ranker.has_a_first_part(fit)
+        """Most lists lie in the first part of the ranking."""
+        first = scope.with_values(
+            goes_deep=False, must_be_full=True, has_boost=bool(fit.method.ranking.boost)
         )
-        return [each.select("live_list") for each in [*first * has_first, scope]]
+        has_first = self._dialect.has_procedures and fit.ranker.has_a_first_part(fit)
+        return [each.select("live_list") for each in ([first, scope] if has_first else [scope])]
 
     def _of_the_user(self, fit: Fit) -> Scope:
         def theirs(source: Source) -> Source:
