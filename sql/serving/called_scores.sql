@@ -5,5 +5,9 @@ select target, item_key, item_id, score, prediction, basis from item_scores
 union all
 select target, item_key, item_id, score, prediction, basis
 from visitor_scores
-where not $scores_visitors and not exists (select 1 from targets)
-    and ($goes_deep or item_key in (select item_key from catalogue where popularity_rank between 1 and 12 * cast($n as bigint)))
+where not $scores_visitors and $goes_deep and not exists (select 1 from targets)
+union all
+select target, item_key, item_id, score, prediction, basis
+from visitor_scores
+where not $scores_visitors and not $goes_deep and not exists (select 1 from targets)
+    and item_key in (select item_key from catalogue where popularity_rank between 1 and 12 * cast($n as bigint))

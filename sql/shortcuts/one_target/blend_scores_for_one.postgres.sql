@@ -2,9 +2,18 @@
 -- so only the strongest affinities are predicted. The peers' term costs most, and lies between their lowest and their
 -- highest possible residual. So it is looked up only for the items that could still be among the first $depth.
 -- An IN under IS TRUE is a hash table, whatever the planner expects of a target's few rows.
+-- input: rank_links
 -- faster form of: affinity_scores when $for_one and $predictor = 'blend' and ($reranks or not $goes_deep)
 with unrated as materialized (
-    select item_key, affinity from affinities where $offers_repeats or item_key not in (select item_key from target_history)
+    select *
+    from (
+        select rank_links.item_key, sum(weight) as affinity
+        from target_history as own
+        join rank_links on rank_links.via_item_key = own.item_key
+        group by rank_links.item_key
+        offset 0
+    ) as reached
+    where $offers_repeats or item_key not in (select item_key from target_history)
 ),
 
 shortlisted as materialized (
