@@ -146,7 +146,19 @@ def _under_load(folder: Path, url: str, seconds: int) -> Iterator[dict[str, Any]
 
     yield row("Alone", "alone", [pgbench("alone").communicate()[1]])
     with ThreadPoolExecutor(1) as threads:
-        fitting = ("fit", "--method", "trending", "--store-top", 0, "--db", url, "--schema", "beauty")
+        fitting = (
+            "fit",
+            "--method",
+            "trending",
+            "--item-features",
+            "none",
+            "--store-top",
+            0,
+            "--db",
+            url,
+            "--schema",
+            "beauty",
+        )
         fit, errors = threads.submit(sqlrec_command, folder, *fitting), []
         while not fit.done():
             errors.append(pgbench("fitting").communicate()[1])
