@@ -173,6 +173,7 @@ def test_ignore_says_what_it_did_and_serves_ratings():
 def test_fit_suggests_a_cap_only_where_a_category_crowds_the_lists(rec, caplog):
     lines = orders()
     rec.load_items(ITEMS.assign(kind=["milk"] * 3 + [f"kind {n % 7}" for n in range(21)]))
+    rec.load_items(ITEMS.assign(cost=[0.25] * 3 + [n + 0.5 for n in range(21)]))
     rec.load_events(lines)
     rec.fit("again", store_top=2)
     assert "--at-most" not in caplog.text
