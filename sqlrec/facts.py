@@ -99,8 +99,7 @@ class Range:
     floats: Sequence[str] = ()
 
     def text(self, sql: Any, column: str) -> str:
-        quoted = sql.quote(column)
-        return str(sql.as_text(f"cast({quoted} as bigint)" if column in self.floats else quoted))
+        return str(sql.id_as_text(column, column in self.floats))
 
 
 @dataclass(frozen=True)

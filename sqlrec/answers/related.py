@@ -28,15 +28,17 @@ def trending(model: Model, n: int) -> str:
 
 def similar(model: Model, item: Any, n: int) -> str:
     scope, fit = model.scope().with_values(n=n), model.fit
-    stored = _nearest(model, scope, "item", item)
-    if not fit.keeps_neighbours:
-        return stored.select("similar_items")
-    is_short = model.engine.count(f"({stored.select('similar_items')}) as found") < n
-    if (model.method.predicts and model.method.ranking.has_item_rules) or (
-        is_short and not model.method.predicts
-    ):
-        stored = stored.with_values(item_nearness="cosine")  # Too few of the stored links may pass.
-    return stored.select("similar_items")
+    scope = _nearest(model, scope, "item", item)
+    if fit.keeps_neighbours and _may_be_too_few(model, scope, n):
+        scope = scope.with_values(item_nearness="cosine")
+    return scope.select("similar_items")
+
+
+def _may_be_too_few(model: Model, scope: Scope, n: int) -> bool:
+    """Of the stored neighbours. Only a ranker alone stores the same cosines as are computed when asked."""
+    if model.method.predicts:
+        return model.method.ranking.has_item_rules
+    return model.engine.count(scope.read("similar_items")) < n
 
 
 def substitutes(model: Model, item: Any, n: int) -> str:

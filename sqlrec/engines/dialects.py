@@ -62,6 +62,10 @@ class Dialect:
     def as_text(self, value: str) -> str:
         return f"cast({value} as {self.type('string')})"
 
+    def id_as_text(self, column: str, is_float: bool) -> str:
+        """A column of floats holds the id 196 as 196.0."""
+        return self.as_text(f"cast({self.quote(column)} as bigint)" if is_float else self.quote(column))
+
     def dollar_quoted(self, text: str) -> str:
         """A literal in which nothing is escaped, so that code stays readable."""
         tag = next(tag for number in count() if (tag := f"$text{number}$") not in text + "$")

@@ -15,9 +15,8 @@ from sqlrec.schema.fits import scope_of_data
 def splitter_for(engine: Engine, fits: Sequence[Fit], splitting: Splitting, by_time: bool) -> Splitter:
     """It cuts one consistent copy of the data."""
     scope = scope_of_data(engine)
-    if (
-        len({fit.method.ranking.ignore for fit in fits}) == 1
-    ):  # What all of them ignore is not held out either.
+    # What all of them ignore is not held out either.
+    if len({fit.method.ranking.ignore for fit in fits}) == 1:
         scope = without_ignored(scope, fits[0])
     rows = engine.prepared(scope.select("interactions" if by_time else "current_ratings"))
     return (TimeSplitter if by_time else RatingSplitter)(engine, rows, splitting, fits)

@@ -99,10 +99,10 @@ def _prepare(engine: Engine, fit_id: int) -> None:
     if model.method.reads_events and ("links" in new or "rank_links" in old):
         # Format 2 did not count the users behind a link. If the log is gone, reasons say less until a fit.
         build.run(events.witnessing(model.fit))
-    if not model.fit.schema.item_columns:  # A linked table of items is gone.
+    items_are_gone = not model.fit.schema.item_columns  # They may have been a linked table.
+    if items_are_gone:
         build.run([Let({"has_words": False})])
-    has_no_words = not model.fit.schema.item_columns
-    build.run([*related.neighbouring(model.fit), *related.substituting(model.fit, has_no_words)])
+    build.run([*related.neighbouring(model.fit), *related.substituting(model.fit, items_are_gone)])
     if model.method.ranking.store_top:
         for name in ("seen_items", *["seen_pairs"] * stored_lists.has_pair_rules(model.fit)):
             create(name, _written(engine, name, old | {"new_catalogue": new["catalogue"]}))

@@ -36,19 +36,13 @@ def as_options(caps: Caps) -> dict[str, Any]:
 
 
 def constants(caps: Caps) -> dict[str, Any]:
-    def category(sql: Dialect) -> str:
-        if len(caps) == 1:
-            return sql.quote(*caps)
-        columns = [sql.quote(name) for name in caps]
-        combination = sql.joined_texts(map(sql.as_text, columns))
-        return f"case when {' and '.join(f'{each} is not null' for each in columns)} then {combination} end"
+    def columns(sql: Dialect) -> list[str]:
+        return [sql.as_text(sql.quote(name)) for name in caps]
 
     return {
         "caps": len(caps),
         "at_most": min(caps.values(), default=0),
-        "per_column": category if caps else None,
-        "category_of_cap": lambda sql: sql.by_number(
-            "sqlrec_cap", (sql.as_text(sql.quote(each)) for each in caps)
-        ),
+        "per_column": (lambda sql: sql.joined_texts(columns(sql))) if caps else None,
+        "category_of_cap": lambda sql: sql.by_number("sqlrec_cap", columns(sql)),
         "size_of_cap": lambda sql: sql.by_number("sqlrec_cap", map(str, caps.values())),
     }

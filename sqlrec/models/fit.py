@@ -52,18 +52,11 @@ class Fit:
     def excluding(self, exclusions: Sequence[Pairs]) -> Self:
         return replace(self, schema=replace(self.schema, exclusions=exclusions))
 
-    def for_nobody(self) -> Self:
-        """Without the rules that depend on who asks."""
-        anywhere = [replace(each, keys={}) for each in self.schema.ranges]
-        return replace(self, schema=replace(self.schema, exclusions=(), ranges=anywhere))
-
     def for_a_basket(self, offer: str | None = None) -> Self:
-        """What is in the basket counts as had, so it is left out unless the caller says otherwise."""
-        return (
-            self.for_nobody()
-            if self.ranker.offers_only_repeats
-            else self.for_nobody().ranked(offer=offer or "new")
-        )
+        """Without the rules that depend on who asks. The basket's items count as had, and are left out."""
+        anywhere = [replace(each, keys={}) for each in self.schema.ranges]
+        fit = replace(self, schema=replace(self.schema, exclusions=(), ranges=anywhere))
+        return fit if self.ranker.offers_only_repeats else fit.ranked(offer=offer or "new")
 
     def unfitted(self) -> Self:
         """With only what is decided from the whole log before a fit."""
@@ -132,10 +125,15 @@ class Fit:
         return self.ranker.reads_words or self.schema.has_items
 
     @property
+    def _is_near_by_takers(self) -> bool:
+        """Whether a predictor's own neighbours give way, since its ratings tell only who took what."""
+        return self.is_implicit and self.method.predicts
+
+    @property
     def keeps_neighbours(self) -> bool:
         """Whether `item_links` holds a few for each item."""
-        is_by_takers = self.is_implicit and self.method.predicts
-        return self.traits.item_nearness == "links" and not (self.traits.compared_when_asked or is_by_takers)
+        keeps_few = self.traits.item_nearness == "links" and not self.traits.compared_when_asked
+        return keeps_few and not self._is_near_by_takers
 
     @property
     def has_ranges(self) -> bool:
@@ -145,8 +143,9 @@ class Fit:
     def constants(self) -> Constants:
         """Every $name that holds for the whole fit."""
         method, traits, predictor = self.method, self.traits, self.method.predictor
-        is_by_takers = self.is_implicit and method.predicts
-        nearness = dict.fromkeys(("user_nearness", "item_nearness"), "takers") if is_by_takers else {}
+        nearness = (
+            dict.fromkeys(("user_nearness", "item_nearness"), "takers") if self._is_near_by_takers else {}
+        )
         return {
             **asdict(self.facts),
             **asdict(predictor.numbers.among(self.parameters)),
@@ -194,17 +193,21 @@ class Fit:
 
     def _capping(self, n: int, depth: int) -> list[Step]:
         """Several caps are applied to a longer list, and to a still longer one for those who run short."""
-        merging = Answer("settled_places", serves_as=["list_places"])
-        is_all = depth >= self.facts.catalogue_items
-        deeper = [] if is_all else [self.targets("short_lists"), *self._capping(n, _DEEPER * depth)]
-        return [
+        items = self.facts.catalogue_items
+        steps: list[Step] = [
             Let({"caps": 1}),
-            *self._placing(2 * self.facts.catalogue_items if is_all else depth),
+            *self._placing(depth if depth < items else 2 * items),
             Let({"caps": len(self.method.ranking.caps), "n": n, "depth": depth}),
             Alias("list_places", "long_places"),
-            Answer("capped_places", 10 * min(depth, self.facts.catalogue_items), ["list_places"]),
-            *([] if is_all else [Table("short_lists", serves_as=["unsettled_users"])]),
-            *([] if is_all else [Redo("short_lists", deeper, "list_places", merging)]),
+            Answer("capped_places", 10 * min(depth, items), ["list_places"]),
+        ]
+        if depth >= items:
+            return steps
+        deeper = [self.targets("short_lists"), *self._capping(n, _DEEPER * depth)]
+        return [
+            *steps,
+            Table("short_lists", serves_as=["unsettled_users"]),
+            Redo("short_lists", deeper, "list_places", Answer("settled_places", serves_as=["list_places"])),
         ]
 
     def _placing(self, n: int) -> list[Step]:

@@ -52,11 +52,7 @@ def _excluded(engine: Engine, name: str) -> Pairs:
 
 def pairs_in(parts: list[str], user: str, item: str, floats: list[str] | None = None) -> Pairs:
     def select(sql: Dialect) -> str:
-        ids = (
-            f"cast({sql.quote(each)} as bigint)" if each in (floats or ()) else sql.quote(each)
-            for each in (user, item)
-        )
-        user_text, item_text = map(sql.as_text, ids)
+        user_text, item_text = (sql.id_as_text(each, each in (floats or ())) for each in (user, item))
         return f"select {user_text} as user_text, {item_text} as item_text from {sql.quote(*parts)}"
 
     return select
