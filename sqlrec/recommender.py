@@ -5,6 +5,7 @@ from typing import Any, Self
 from sqlrec.commands.asking import Asking
 from sqlrec.commands.base import COUNT
 from sqlrec.commands.fitting import Fitting
+from sqlrec.commands.forgetting import Forgetting
 from sqlrec.commands.judging import Judging
 from sqlrec.commands.linking import Linking
 from sqlrec.commands.loading import Loading
@@ -37,7 +38,7 @@ def connect(
     return Recommender(engine, read_only)
 
 
-class Recommender(Loading, Linking, Fitting, Asking, Judging, Upkeep):
+class Recommender(Loading, Linking, Fitting, Asking, Judging, Forgetting, Upkeep):
     """One schema, with its ratings or events and its model. Get one from `sqlrec.connect`."""
 
     def __enter__(self) -> Self:

@@ -83,8 +83,9 @@ def as_table(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:
 class Result:
     """Named rows, which show as a table and convert to pandas, Polars and Arrow."""
 
-    def __init__(self, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    def __init__(self, columns: Sequence[str], rows: Iterable[Sequence[Any]], remark: str = "") -> None:
         self.columns = _distinct(columns)
+        self.remark = remark  # What the rows come to, in words.
         self._rows = list(map(_row_type(self.columns), rows))
 
     def __iter__(self) -> Iterator[Row]:
@@ -97,7 +98,7 @@ class Result:
         return self._rows[index]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Result, (self.columns, list(map(tuple, self._rows)))
+        return Result, (self.columns, list(map(tuple, self._rows)), self.remark)
 
     def to_dicts(self) -> list[dict[str, Any]]:
         return [row._asdict() for row in self]
@@ -121,7 +122,8 @@ class Result:
         return {name: [row[place] for row in self] for place, name in enumerate(self.columns)}
 
     def _footer(self) -> str:
-        return f"\n({len(self):,} rows)" if len(self) > _ROWS_SHOWN else ""
+        counted = f"\n({len(self):,} rows)" if len(self) > _ROWS_SHOWN else ""
+        return f"{counted}\n\n{printable(self.remark)}" if self.remark else counted
 
     def __repr__(self) -> str:
         return as_table(self.columns, self[:_ROWS_SHOWN]).rstrip("\n") + self._footer()
@@ -129,7 +131,12 @@ class Result:
     def _repr_html_(self) -> str:
         lines = [("th", list(self.columns)), *(("td", list(map(shown, row))) for row in self[:_ROWS_SHOWN])]
         cells = ("".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in line) for tag, line in lines)
-        return "<table>" + "".join(f"<tr>{line}</tr>" for line in cells) + "</table>" + self._footer()
+        return (
+            "<table>"
+            + "".join(f"<tr>{line}</tr>" for line in cells)
+            + "</table>"
+            + html.escape(self._footer())
+        )
 
 
 def from_dicts(rows: Sequence[dict[str, Any]]) -> Result:

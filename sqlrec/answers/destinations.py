@@ -6,7 +6,7 @@ from sqlrec.result import Result
 from sqlrec.schema.ids import id_types
 from sqlrec.schema.names import parts_of, spellings_of
 from sqlrec.schema.origin import read_origin
-from sqlrec.schema.public import DATA, MODEL
+from sqlrec.schema.public import PUBLIC
 
 _BATCH_ROWS = 20_000
 
@@ -18,7 +18,7 @@ class Destination:
         parts = engine.with_schema(parts_of(name, fold=True))
         self._engine, self._name, self._parts, self._table = engine, name, parts, engine.dialect.quote(*parts)
         table, place = parts[-1].lower(), LocalCatalog(engine).place_of(parts)
-        is_ours = table in DATA | MODEL and parts[-2].lower() == engine.schema.lower()
+        is_ours = table in PUBLIC and parts[-2].lower() == engine.schema.lower()
         is_on_a_server = engine.dialect.name != "duckdb"
         if (
             is_ours

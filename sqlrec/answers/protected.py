@@ -7,7 +7,7 @@ from sqlrec.engines import Engine
 from sqlrec.errors import DatabaseError, SqlrecError, StateError
 from sqlrec.places import Catalog, Place
 from sqlrec.schema.origin import Origin, read_origin
-from sqlrec.schema.public import DATA, MODEL
+from sqlrec.schema.public import PUBLIC
 
 
 class LocalCatalog(Catalog):
@@ -39,7 +39,7 @@ def name_in_use(name: str) -> StateError:
 def is_protected(engine: Engine, place: Place, *, asks_elsewhere: bool) -> bool:
     """`asks_elsewhere` says that the table may be in a database which `--from` names."""
     origin, here = read_origin(engine), LocalCatalog(engine)
-    if place.name in DATA | MODEL and place == here.place_of([engine.schema, place.name]):
+    if place.name in PUBLIC and place == here.place_of([engine.schema, place.name]):
         return True
     for name, parts in origin.tables.items():
         if name in origin.urls and not asks_elsewhere:

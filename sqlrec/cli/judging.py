@@ -1,4 +1,4 @@
-"""Commands that measure methods. None touches the stored model."""
+"""Commands that measure methods and campaigns. None touches the stored model."""
 
 import shlex
 from typing import Any
@@ -97,6 +97,12 @@ COMMANDS = [
         *_SPLIT,
         *METHOD,
         call=_tune,
+    ),
+    command(
+        "effect spring-mailing --horizon 14d",
+        "Show what a campaign earned.",
+        argument("name"),
+        single("horizon", "TIME", "How long after each user's list to count (14d)."),
     ),
     command(
         "report report.html",

@@ -4,7 +4,7 @@ from functools import partial
 
 import click
 
-from sqlrec.cli.command import command
+from sqlrec.cli.command import Options, command
 from sqlrec.cli.options import (
     ENCODING,
     METHOD,
@@ -25,6 +25,13 @@ _OFFERED = (
     text("--exclude", "FILE|TABLE", "Never list these (user, item) pairs.", multiple=True),
     *ranking_options("only", "offer"),
 )
+_CAMPAIGN = (
+    single("campaign", "NAME", "Record the lists in exposures, under this name."),
+    single("holdout", "SHARE", "Make this share of the users the control, such as 0.1."),
+    single("against", "NAME", "Give the control another list: trending, popular, again, or a schema's."),
+    single("at", "TIME", "When the lists are shown, in UTC (now)."),
+)
+_FORCE = switch("--force", "Publish even if the data seems to have gone wrong.")
 _INTO = (
     text("--into", "TABLE", "Write the rows to this table, inside the database."),
     switch("--replace", "Let --into overwrite a table that exists."),
@@ -33,15 +40,28 @@ _INTO = (
 
 
 def _storable(example: str, help: str, *parameters: click.Parameter) -> click.Command:
-    return command(
-        example, help, *parameters, *_INTO, writes=lambda given: "into" in given and "to_url" not in given
-    )
+    return command(example, help, *parameters, *_INTO, writes=_writes)
+
+
+def _writes(given: Options) -> bool:
+    return "campaign" in given or ("into" in given and "to_url" not in given)
 
 
 _changing = partial(command, writes=True, prints="record")
 COMMANDS = [
-    _changing("fit --method ebcr --k 40", "Fit a model and publish it.", *METHOD),
-    _changing("refresh", "Bring the users whose ratings or events changed up to date."),
+    _changing(
+        "fit --method ebcr --k 40",
+        "Fit a model and publish it.",
+        *METHOD,
+        text("--keep", "N", "How many earlier fits to keep for rollback (as before, or 1)."),
+        _FORCE,
+    ),
+    _changing("refresh", "Bring the users whose ratings or events changed up to date.", _FORCE),
+    _changing(
+        "rollback",
+        "Publish a kept fit again: by default, the one before the live one.",
+        argument("fit_id", required=False),
+    ),
     _storable(
         "predict 196 242",
         "Predict ratings.",
@@ -64,9 +84,15 @@ COMMANDS = [
         *_OFFERED,
         switch("--include-rated", "Also offer the items that the user has rated, as --offer any does."),
         choice("--group", GROUPS, "Make one list for all the users together."),
+        *_CAMPAIGN,
     ),
     _storable(
-        "audience 22423 -n 500", "List the users most likely to want an item.", _ITEM, _HOW_MANY, *_OFFERED
+        "audience 22423 -n 500",
+        "List the users most likely to want an item.",
+        _ITEM,
+        _HOW_MANY,
+        *_OFFERED,
+        *_CAMPAIGN,
     ),
     command("together 22423", "List what shares a basket with an item.", _ITEM, *_WHICH),
     command("trending -n 20", "List the items with most events just now.", *_WHICH),

@@ -14,7 +14,7 @@ from typing import Any
 
 from sqlrec.commands.session import write_file
 from sqlrec.errors import SettingsError
-from sqlrec.messages import printable, printable_lines
+from sqlrec.messages import inform, printable, printable_lines
 from sqlrec.result import Result, as_table, shown
 from sqlrec.spellings import FORMULA
 
@@ -34,8 +34,11 @@ def format_for(output: str | None) -> str:
 def deliver(result: Result, form: str, output: str | None, as_record: bool) -> None:
     if form == "table":
         text = _record(result) if as_record and len(result) == 1 else as_table(result.columns, list(result))
+        text += f"\n{printable(result.remark)}\n" if result.remark else ""
     else:
         text = _csv(result) if form == "csv" else _json(result)
+        if result.remark:
+            inform("%s", result.remark)
     if output and output != "-":
         write_file(output, text)
         return

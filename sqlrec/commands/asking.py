@@ -2,14 +2,19 @@
 
 import math
 from collections.abc import Callable, Sequence
+from datetime import date
+from functools import partial
 from typing import Any
 
 from sqlrec.answers import listing, related, requests
 from sqlrec.answers.destinations import Destination, RemoteDestination
 from sqlrec.answers.pairs import explanation, predictions
+from sqlrec.campaigns import drawing, offers, sizing
+from sqlrec.campaigns.design import Call
+from sqlrec.campaigns.sending import send
 from sqlrec.commands.base import COUNT, Column, Commands, flat, named_columns
 from sqlrec.errors import SettingsError
-from sqlrec.messages import note
+from sqlrec.messages import each_note_once, inform, note
 from sqlrec.models.model import Model
 from sqlrec.models.ranking import Ranking
 from sqlrec.result import Result
@@ -69,6 +74,10 @@ class Asking(Commands):
         exclude: Any = None,
         only: Texts = None,
         to_url: str | None = None,
+        campaign: str | None = None,
+        holdout: float | None = None,
+        against: str | None = None,
+        at: str | date | None = None,
     ) -> Result:
         """The best `n` items for some users, a table of `users`, a `group`, a `basket` or `all`."""
         if isinstance(users, list | tuple | set):
@@ -81,6 +90,9 @@ class Asking(Commands):
             )
         given = {"where": where, "at_most": at_most, "per": per, "boost": boost, "only": only}
         rules = Ranking.taken_from(given | {"offer": "any" if include_rated else offer})
+        call = Call.of(campaign, holdout, against, at)
+        if call and (items or group):
+            raise SettingsError("A campaign measures single users, so it takes no --basket and no --group.")
 
         def question(model: Model) -> str:
             if all or items:
@@ -95,6 +107,9 @@ class Asking(Commands):
             )
             return listing.for_users(listing.under_rules(model, rules, exclude, asked), asked, n, group)
 
+        if call:
+            offer_of = partial(offers.of_lists, question, n, rules, exclude)
+            return self._campaign(call, offer_of, into, replace, to_url)
         return self._answer(question, named, into, replace, to_url, minds_changes=not items)
 
     def audience(
@@ -108,6 +123,10 @@ class Asking(Commands):
         into: str | None = None,
         replace: bool = False,
         to_url: str | None = None,
+        campaign: str | None = None,
+        holdout: float | None = None,
+        against: str | None = None,
+        at: str | date | None = None,
     ) -> Result:
         """The `n` users most likely to want an item, each with a reason."""
         n, rules = COUNT.check("n", n), Ranking.taken_from({"offer": offer, "only": only})
@@ -115,6 +134,9 @@ class Asking(Commands):
         def question(model: Model) -> str:
             return listing.audience(listing.under_rules(model, rules, exclude), item, n)
 
+        if call := Call.of(campaign, holdout, against, at):
+            offer_of = partial(offers.of_audience, question, item, rules, exclude)
+            return self._campaign(call, offer_of, into, replace, to_url)
         return self._answer(question, (), into, replace, to_url)
 
     def together(self, item: Any, *, n: int = 10, where: Texts = None) -> Result:
@@ -156,22 +178,51 @@ class Asking(Commands):
         minds_changes: bool = True,
     ) -> Result:
         """With `users`, the question sees only their ratings, which an index can find."""
-        if to_url and not into:
-            raise SettingsError("--to names the database. Name the table too, with --into.")
+        _require_a_table(into, to_url)
 
         def answered(model: StoredModel) -> Result:
-            deliver: Callable[[str], Result] = self._engine.fetch
-            if into and to_url:
-                deliver = RemoteDestination(self._engine, to_url, into, replace).write
-            elif into:
-                self._session.require_writable()
-                deliver = Destination(self._engine, into, replace).write
+            deliver = self._delivery(into, replace, to_url)
             theirs = among(self._engine, "user", users) if users else None
             if minds_changes:
                 _note_if_stale(model, theirs)
             return deliver(question(model.narrowed(theirs) if theirs else model))
 
         return self._session.ask(answered)
+
+    def _campaign(
+        self,
+        call: Call,
+        offer_of: Callable[[Model], offers.Offer],
+        into: str | None,
+        replace: bool,
+        to_url: str | None,
+    ) -> Result:
+        """It holds the writers' lock, so that two calls cannot both record one user."""
+        _require_a_table(into, to_url)
+
+        def sent(model: StoredModel) -> Result:
+            campaign, deliver = call.campaign(self._engine), self._delivery(into, replace, to_url)
+            _note_if_stale(model, None)
+            with each_note_once():
+                draw = drawing.drawn(model, campaign, call, offer_of)
+            inform("%s", sizing.outlook(model, campaign, draw.new_exposures, call.at))
+            return send(self._engine, draw.new_exposures, draw.sent, deliver, None if to_url else into)
+
+        with self._session.writing():
+            return self._session.ask(sent)
+
+    def _delivery(self, into: str | None, replace: bool, to_url: str | None) -> Callable[[str], Result]:
+        if into and to_url:
+            return RemoteDestination(self._engine, to_url, into, replace).write
+        if into:
+            self._session.require_writable()
+            return Destination(self._engine, into, replace).write
+        return self._engine.fetch
+
+
+def _require_a_table(into: str | None, to_url: str | None) -> None:
+    if to_url and not into:
+        raise SettingsError("--to names the database. Name the table too, with --into.")
 
 
 def _passing(where: Texts) -> Callable[[Model], Model]:

@@ -1,4 +1,4 @@
-"""`fit`, `refresh` and `forget`: the commands that change the model."""
+"""`fit`, `refresh` and `rollback`: the commands that publish a model."""
 
 import time
 from contextlib import suppress
@@ -6,42 +6,46 @@ from dataclasses import replace
 from typing import Any
 
 from sqlrec.commands.base import Commands
-from sqlrec.engines import Engine
-from sqlrec.errors import InputError, SqlrecError
+from sqlrec.errors import SettingsError, SqlrecError, StateError
 from sqlrec.facts import REPEATS_WORTH_OFFERING
 from sqlrec.messages import inform, note
 from sqlrec.models import Method, phases
 from sqlrec.models.fit import Fit
 from sqlrec.models.model import Model
-from sqlrec.models.patches import Patch, cataloguing, forgetting, ignoring, new_items, patched, refreshing
+from sqlrec.models.patches import Patch, apply, cataloguing, ignoring, new_items, patched, refreshing
 from sqlrec.models.ranking import RULES
 from sqlrec.models.relisting import relisting
 from sqlrec.result import Result, from_dicts
-from sqlrec.schema import exclusions, fits, forgotten, readings, rules
-from sqlrec.schema.data import count_rows, count_users
-from sqlrec.schema.ids import among, spelling_hint
-from sqlrec.schema.origin import FORGOTTEN, SUPERSEDED, read_origin
+from sqlrec.schema import exclusions, fit_log, fits, forgotten, readings, rules
+from sqlrec.schema.checks import Checks
+from sqlrec.schema.data import count_rows
 from sqlrec.schema.summary import note_unlisted_items, worth_showing
-from sqlrec.settings import flag
-from sqlrec.sources.linking import follow_source, renew_view
+from sqlrec.settings import Option, flag
+from sqlrec.sources.linking import follow_source
+
+_KEEP = Option(int, at_least=0, at_most=1000)
 
 
 class Fitting(Commands):
-    def fit(self, method: str | None = None, **options: Any) -> Result:
-        """Fit a method and publish it. With no method, the stored settings are the start."""
+    def fit(
+        self, method: str | None = None, *, keep: int | None = None, force: bool = False, **options: Any
+    ) -> Result:
+        """Fit a method, check it and publish it. With no method, the stored settings are the start."""
+        keep = None if keep is None else _KEEP.check("keep", keep)
         with self._session.writing():
             started = time.monotonic()
             fits.require_free_names(self._engine)
             follow_source(self._engine)
             forgotten.purge(self._engine)
             model = self._unfitted(self._engine, chosen := self._method(method, options))
-            _note_lost_rules(fits.find_model(self._engine), model.method)
+            _note_lost_rules(live := fits.find_model(self._engine), model.method)
+            is_repeat = live and (live.method == model.method or not (method or options))
             exclusions.note_unmatched(self._engine, model.fit.schema.exclusions)
             if chosen.reads_events:
                 readings.say_kinds(self._engine, model.fit)
             else:
                 model = replace(model, fit=replace(model.fit, parameters={}))
-            model = _published(model)
+            model = _published(model, Checks(live, not force) if live and is_repeat else None, keep)
             note_unlisted_items(self._engine)
         chosen.note_idle_options(options, model.fit.ranker)
         model.fit.ranker.note_rules(model.fit)
@@ -49,17 +53,14 @@ class Fitting(Commands):
             _say_choices(model.fit)
         shown = {"fit_id": model.fit_id, "method": chosen.name, **worth_showing(model.fit)}
         # Columns are only ever appended.
-        later = {name: shown.pop(name) for name in ("factors", "factors_weight") if name in shown}
-        return from_dicts(
-            [
-                shown
-                | {"seconds": time.monotonic() - started}
-                | later
-                | dict(model.fit.ranker.figures(model.fit))
-            ]
-        )
+        later: dict[str, Any] = {
+            name: shown.pop(name) for name in ("factors", "factors_weight") if name in shown
+        }
+        last = {name: shown.pop(name) for name in ["held_out_rmse"] if name in shown}
+        later |= model.fit.ranker.figures(model.fit)
+        return from_dicts([shown | {"seconds": time.monotonic() - started} | later | last])
 
-    def refresh(self) -> Result:
+    def refresh(self, *, force: bool = False) -> Result:
         """Bring the users whose ratings changed up to date. Fitted parameters stay."""
         engine = self._engine
         with self._session.writing():
@@ -70,6 +71,7 @@ class Fitting(Commands):
             model = fits.require_fit(engine, model.fit_id)
             rules.check_rules(model)
             exclusions.note_unmatched(engine, model.fit.schema.exclusions)
+            is_sound = Checks(model, not force).of_data({})
             patches = ignoring(model)
             now = patched(model, patches)
             record = engine.scratch(now.scope().select("refreshed_model"))
@@ -81,67 +83,63 @@ class Fitting(Commands):
             patches.sort(key=lambda patch: patch.table in ("scores", "user_versions", "catalogue"))
             lists = relisting(model, changed, patches, new)
             with engine.transaction():
-                _apply(model, [*lists, *patches])
+                apply(model, [*lists, *patches])
+                if not is_sound:  # Later data is checked against what was forced through.
+                    apply(model, [Patch("data_sizes", now.scope().unbind("data_sizes").select("data_sizes"))])
+                    fit_log.add(engine, model.scope())
                 engine.replace_rows(str(model.tables["fit_record"]), f"select * from {record}")
         return from_dicts([{"refreshed_users": users}])
 
-    def forget(self, user: Any) -> Result:
-        """Remove a user from every relation that sqlrec owns."""
-        engine = self._engine
+    def rollback(self, fit_id: int | None = None) -> Result:
+        """Publish a kept fit again: by default, the one that the live fit replaced."""
+        if fit_id is not None and not str(fit_id).isdecimal():
+            raise SettingsError(f"A fit's id is a whole number, as in the relation `fits`; not {fit_id!r}.")
+        engine, wanted = self._engine, None if fit_id is None else int(fit_id)
         with self._session.writing():
-            model, origin = fits.find_model(engine), read_origin(engine)
-            named = _stored_user(engine, model, user)
-            before = _counts_of_users_rows(engine)
-            record = engine.scratch(fits.scope_of_data(engine).select("forgetting", requests=named))
-            patches = forgetting(model, named) if model else []
-            # The key goes last: without transactions, a second try needs it.
-            patches.sort(key=lambda patch: patch.table == "user_keys")
-            theirs = origin.of_users()
-            data = [Patch(name, None, (named, "user_id")) for name in theirs]
-            lists = _lists_without(model, named, [*data, *patches]) if model else []
-            with engine.transaction():
-                as_text = f"(select {engine.dialect.as_text('user_id')} as user_id from {named})"
-                if engine.count(engine.qualified(SUPERSEDED)):
-                    engine.replace_rows(engine.qualified(SUPERSEDED), None, (as_text, "user_id"))
-                for table in filter(None, map(origin.holder, filter(before.get, theirs))):
-                    engine.replace_rows(engine.qualified(table), None, (named, "user_id"))
-                if model:
-                    _apply(model, [*lists, *patches])
-                engine.append_rows(engine.qualified(FORGOTTEN), f"select * from {record}")
-                for name in filter(origin.is_view, theirs):
-                    renew_view(engine, origin, name)
-            after = _counts_of_users_rows(engine)
-        for name in filter(origin.links, theirs):
-            rows = "details" if name == "users" else name
-            note(f"Their {rows} remain in {origin.label(name)}. sqlrec only leaves them out.")
-        note(
-            "What they did until now stays out of later loads and fits. Until the next fit, it still "
-            "counts in fitted averages and item similarities. Tables made with --into, exported packages, "
-            "other schemas' models, backups and freed disk blocks are as they were."
-        )
-        return from_dicts(
-            [
-                {
-                    f"{name}_removed": before[name] - after[name]
-                    for name in theirs
-                    if name == "ratings" or before[name]
-                }
-            ]
-        )
+            live = fits.require_model(engine)
+            model = live if wanted == live.fit_id else _kept_fit(live, wanted)
+            if model is not live:
+                fits.require_free_names(engine)
+                rules.check_rules(model)
+                fits.publish(model)
+        if model is live:
+            note(f"Fit {wanted} is live already, so nothing was changed.")
+        else:
+            note(
+                "The stored lists are as that fit last had them, and the data is not rolled back. Once the "
+                "data is right, run `sqlrec refresh`."
+            )
+        shown = {name: model.record[name] for name in ("fit_id", "method", "fitted_at")}
+        return from_dicts([shown | {"replaced_fit_id": live.fit_id}])
 
 
-def _published(model: Model) -> fits.StoredModel:
+def _kept_fit(live: fits.StoredModel, wanted: int | None) -> fits.StoredModel:
+    engine, kept = live.engine, fits.earlier_ids(live.engine)
+    wanted = fit_log.replaced_id(engine) if wanted is None else wanted
+    if wanted in kept:
+        return fits.require_fit(engine, wanted)
+    if wanted is None:
+        cause = f"There is no earlier fit to go back to from fit {live.fit_id}."
+    elif any(entry.fit_id == wanted for entry in fit_log.entries(engine)):
+        cause = f"Fit {wanted} is no longer kept. `sqlrec fit --keep N` keeps more from now on."
+    else:
+        cause = f"There is no fit {wanted}."
+    others = f"The kept fits are: {', '.join(map(str, kept))}." if kept else "No other fit is kept."
+    raise StateError(f"{cause} Nothing was changed.\n{others}")
+
+
+def _published(model: Model, checks: Checks | None, keep: int | None) -> fits.StoredModel:
     """Build beside the live model, from one copy of the data; then switch the views."""
     engine, fit_id = model.engine, fits.next_fit_id(model.engine)
     try:
         with engine.scratch_space(), engine.frugal(_as_ratings(count_rows(engine))):
             build = model.build(fits.prefix_of(fit_id)).run([fits.recording(fit_id, model.method)])
-            model = model.fitted(build, phases.OF_A_FIT)
+            model = model.fitted(build, checks.between_phases(build) if checks else phases.OF_A_FIT)
             build.run(fits.recording_numbers(build.history))
         if earlier := fits.find_model(engine):
             engine.copy_grants(str(earlier.tables["fit_record"]), list(map(str, build.tables.values())))
         stored = replace(fits.require_fit(engine, fit_id), fit=model.fit)
-        fits.publish(stored)
+        fits.publish(stored, keep)
         return stored
     finally:
         with suppress(SqlrecError):  # Whatever stays is swept by the next command that writes.
@@ -151,44 +149,6 @@ def _published(model: Model) -> fits.StoredModel:
 def _as_ratings(rows: dict[str, int]) -> int:
     """An event is wider than a rating, and a fit holds each cut of the log beside the whole."""
     return rows["ratings"] + 3 * rows.get("events", 0)
-
-
-def _apply(model: Model, patches: list[Patch]) -> None:
-    for patch in patches:
-        model.engine.replace_rows(str(model.tables[patch.table]), patch.rows, patch.matching)
-
-
-def _counts_of_users_rows(engine: Engine) -> dict[str, int]:
-    return count_rows(engine) | {"users": count_users(engine)}
-
-
-def _lists_without(model: Model, user: str, patches: list[Patch]) -> list[Patch]:
-    """A user is forgotten even where a broken rule stops the others' lists from being made again."""
-    try:
-        rules.check_rules(model)
-    except SqlrecError as error:
-        note(f"Other users' stored lists stay as they were. {error}")
-        return []
-    return relisting(model, user, patches)
-
-
-def _stored_user(engine: Engine, model: Model | None, user: Any) -> str:
-    """A table of the user's id and key, wherever either is stored."""
-    theirs = among(engine, "user", [user])
-    logs = map(engine.qualified, read_origin(engine).of_users())
-    places = [f"select user_id, cast(null as int) as user_key from {log} where {theirs}" for log in logs]
-    if model and "user_versions" in model.tables:
-        places.append(f"select user_id, null from {model.tables['user_versions']} where {theirs}")
-    if model:
-        places.append(f"select user_id, user_key from {model.tables['user_keys']} where {theirs}")
-    named = engine.scratch(
-        f"select user_id, max(user_key) as user_key from ({' union all '.join(places)}) as found group "
-        f"by user_id"
-    )
-    if not engine.count(named):
-        hint = spelling_hint(engine, "user", str(user))
-        raise InputError(f"Nothing is stored of the user {str(user)!r}, so nobody was forgotten.{hint}")
-    return named
 
 
 def _note_lost_rules(live: Model | None, chosen: Method) -> None:

@@ -1,11 +1,15 @@
-"""The commands that measure methods. None touches the stored model."""
+"""The commands that measure methods and campaigns. None touches the stored model."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 
+from sqlrec.campaigns.design import checked_name, require_campaign
+from sqlrec.campaigns.effect import Effect
+from sqlrec.campaigns.measuring import USUAL_HORIZON, Log
 from sqlrec.commands.base import Commands, flat
 from sqlrec.commands.session import write_file
 from sqlrec.engines import Engine
@@ -18,7 +22,9 @@ from sqlrec.evaluation.workbench import workbench
 from sqlrec.messages import inform, note
 from sqlrec.models import Method, changed, method_written
 from sqlrec.models.rankers import RANKERS
+from sqlrec.models.ranking import seconds_in
 from sqlrec.result import Result, from_dicts
+from sqlrec.schema import fits
 from sqlrec.schema.data import count_rows, logs_in_use
 from sqlrec.settings import Option
 
@@ -93,6 +99,16 @@ class Judging(Commands):
             start = self._trial_method(method, fixed, keeps_lists=True)
             return from_dicts(tuning.tuned(self._splitter(engine, [start], splitting), grid, fixed, metric))
 
+    def effect(self, name: str, *, horizon: str | timedelta = USUAL_HORIZON) -> Result:
+        """What a campaign earned within the horizon. The result's `remark` says it in a sentence."""
+        engine, seconds = self._engine, seconds_in(Option(str).check("horizon", horizon))
+        with self._session.reading():
+            campaign = require_campaign(engine, checked_name(name))
+            effect = Effect.of(Log.of(engine, fits.find_model(engine)), campaign, [seconds])
+        for warning in effect.warnings():
+            note(warning)
+        return effect.table()
+
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write one self-contained HTML page on the data, the fit, its quality and some sample users."""
         from sqlrec.report import page_for
@@ -113,7 +129,7 @@ class Judging(Commands):
 
     def _splitter(self, engine: Engine, methods: Sequence[Method], splitting: Splitting) -> Splitter:
         """Tests on what users did next, or else on held-out ratings."""
-        fits = [self._unfitted(engine, method).fit for method in methods]
+        unfitted = [self._unfitted(engine, method).fit for method in methods]
         alone = [each.name for each in methods if not each.predicts]
         if alone and (ways := splitting.of_ratings()):
             raise SettingsError(
@@ -121,7 +137,7 @@ class Judging(Commands):
             )
         on_events = any(each.ranker.of_events for each in methods) and "events" in logs_in_use(engine)
         by_time = alone or splitting.last or splitting.windows or (on_events and not splitting.of_ratings())
-        return splitter_for(engine, fits, splitting, bool(by_time))
+        return splitter_for(engine, unfitted, splitting, bool(by_time))
 
 
 def _say_calibration(fifths: Result) -> None:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
+from sqlrec.campaigns.sending import finish_sending
 from sqlrec.engines import Engine
 from sqlrec.errors import DISK_FULL, DatabaseError, InputError, OutdatedSchema, SqlrecError, read_only_refusal
 from sqlrec.messages import inform
@@ -39,6 +40,7 @@ class Session:
                 applied = migrate(self.engine)
                 fits.finish_switching(self.engine)
                 fits.sweep(self.engine)
+                finish_sending(self.engine)
                 yield applied
 
     @contextmanager

@@ -209,6 +209,8 @@ class SparkEngine(Engine):
     def _rewrite(self, table: str, select: str) -> None:
         """Parquet has no DELETE. Write the whole new table aside first, so that it outlives a failure."""
         draft, pending = (f"{table.removesuffix('`')}{stage}`" for stage in (_DRAFT, _PENDING))
+        for leftover in (draft, pending):  # Outside sqlrec's schema, nothing else clears up after a kill.
+            self.drop("table", leftover)
         self.create_table(draft, select)
         self.execute(f"alter table {draft} rename to {pending}")
         self._overwrite_from(pending)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlrec.compiler import Source, Subquery, macro
+from sqlrec.compiler import Scope, Source, Subquery, macro
 from sqlrec.engines import Writer
 from sqlrec.engines.dialects import Dialect, in_the_current_database
 from sqlrec.execution.blocks import spans
 from sqlrec.export.plan import EVERYONE, Statement, plan_of
 from sqlrec.models.model import data_scope, scope_of
-from sqlrec.schema import fits
+from sqlrec.schema import fit_log, fits
 from sqlrec.schema.origin import read_origin
 from sqlrec.schema.public import create_view, model_selects, public_select
 from sqlrec.sources.linking import snapshot_selects
@@ -19,6 +19,7 @@ from sqlrec.sources.linking import snapshot_selects
 _ROWS_PER_INSERT = 5000
 # Each block repeats its query, so past this many they grow instead.
 _MOST_BLOCKS = 250
+_HOW_TO_FORCE = "If the data is right as it is, set is_forced to true at the top of the script for one run."
 _PREFACE = """\
 -- Rebuilds a sqlrec model ({method}) on {engine}, with its fitted numbers written in.
 -- It reads the schema's `ratings` (user_id, item_id, rating, rated_at), or for a ranker alone its
@@ -109,11 +110,14 @@ def script_for(model: fits.StoredModel, dialect: Dialect) -> str:
         script.execute("begin")
     if dialect.name == "postgres":
         script.execute("set local jit = off")
-    _prepare_data(model, script)
     data = {name: script.qualified(name) for name in model.data}
 
     with script.scratch_space():
-        checked = {**data, "ratings": _ratings_if_there_is_data(model, script, data)}
+        script.step(
+            "force", "select false as is_forced  -- With true, it publishes in spite of the checks.\n"
+        )
+        _prepare_data(model, script)
+        checked = {**data, "ratings": _ratings_if_checked(model, script, data)}
         scope = scope_of(dialect, model.fit, checked, {}).bind(written_weights=_ease_weights(model, script))
         plan = plan_of(model, fit_id, scope, script.step_name)
         for statement in plan:
@@ -128,6 +132,8 @@ def script_for(model: fits.StoredModel, dialect: Dialect) -> str:
         create_view(script, "current_ratings", public_select("current_ratings", data_scope(dialect, data)))
         views = fits.view_scope(script, model.fit, fit_id, stored, data).with_values(**EVERYONE)
         with fits.switching(script, fit_id):
+            tables = {name: script.qualified(fits.prefix_of(fit_id) + name) for name in stored}
+            fit_log.add(script, Scope(dialect).with_stored(tables))
             for name, select in model_selects(model.fit, views).items():
                 create_view(script, name, select)
         if dialect.has_functions:
@@ -152,6 +158,10 @@ def _prepare_data(model: fits.StoredModel, script: _Script) -> None:
             f"create table if not exists {script.qualified('ratings')}{dialect.table_format} as "
             f"{unrated} where false"
         )
+    script.execute(
+        f"create table if not exists {script.qualified(fit_log.FIT_LOG)}{dialect.table_format} as\n"
+        f"{dialect.rows(fit_log.COLUMNS, [])}"
+    )
     columns = {"items": f"item_id, {dialect.as_text('null')} as title", "users": "user_id"}
     for name in filter(model.data.get, columns):
         script.execute(
@@ -160,14 +170,21 @@ def _prepare_data(model: fits.StoredModel, script: _Script) -> None:
         )
 
 
-def _ratings_if_there_is_data(model: fits.StoredModel, script: _Script, data: dict[str, str]) -> Source:
-    """Where there is nothing to fit, all that reads these fails, so that the old model stays."""
+def _ratings_if_checked(model: fits.StoredModel, script: _Script, data: dict[str, str]) -> Source:
+    """If the data is wrong, or there is none, all that reads these fails, so that the old model stays."""
     what, rows = ("ratings", "current_ratings") if model.method.predicts else ("events", "taken_interactions")
     scope = scope_of(script.dialect, model.fit, data, {}).with_values(**model.fit.constants)
     complaint = f"case when count(*) = 0 then 'There are no {what} to fit. The model stays as it was.' end"
     failure = f"case when count(*) = 0 then {macro(script.dialect, 'failure', complaint)} end"
-    checked = script.step("checked", f"select {failure} as fault from {scope.read(rows)}")
-    return Subquery(f"select ratings.* from {data['ratings']} as ratings cross join {checked} as checked")
+    has_data = script.step("has_data", f"select {failure} as fault from {scope.read(rows)}")
+
+    log = script.qualified(fit_log.FIT_LOG)
+    scope = scope.bind(expected_sizes=Subquery(scope.select("live_entry", fit_log=log)))
+    forced = f"(select is_forced from {script.step_name('force')})"
+    checking = scope.with_values(is_forced=lambda _: forced, how_to_force=_HOW_TO_FORCE)
+    checked = script.step("checked", checking.select("checked_data"))
+    passed = f"{has_data} as has_data cross join {checked} as checked"
+    return Subquery(f"select ratings.* from {data['ratings']} as ratings cross join {passed}")
 
 
 def _ease_weights(model: fits.StoredModel, script: _Script) -> str:

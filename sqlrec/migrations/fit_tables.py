@@ -17,7 +17,7 @@ from sqlrec.models.rankers.next.signals import beside_the_sum
 from sqlrec.schema import fits
 
 _NEW, _OLD = "new_", "old_"
-_REMADE = ("catalogue", "user_keys", "item_weights", "fit_parameters", "fit_record")
+_REMADE = ("catalogue", "user_keys", "item_weights", "fit_parameters", "data_sizes", "fit_record")
 # Beside a ranker of events, format 2 kept a second set of items' keys, in these columns.
 _ITEM_KEYS = {
     **dict.fromkeys(("item_links", "cooccurring_items"), "subject other"),

@@ -7,9 +7,10 @@ from dataclasses import fields
 
 from sqlrec.engines import Engine
 from sqlrec.errors import DatabaseError, InputError
-from sqlrec.schema.data import describe_data, match_ids, retype_users
+from sqlrec.schema import records
+from sqlrec.schema.data import describe_data, match_ids, retype_exposures, retype_users
 from sqlrec.schema.origin import FORGOTTEN, SOURCE, Origin, copy_name, read_origin
-from sqlrec.schema.public import DATA
+from sqlrec.schema.public import DATA, RECORDS
 from sqlrec.sources.linking import renew_view
 
 
@@ -30,6 +31,7 @@ def complete_tables(engine: Engine, version: int, earlier: Mapping[str, str]) ->
                 engine.execute(f"alter table {table} add column {name} {engine.dialect.type(column_type)}")
     if version < 2:
         describe_data(engine)
+    records.show(engine, *RECORDS)
 
 
 def _rewrite_origin(engine: Engine, earlier: Mapping[str, str]) -> None:
@@ -56,8 +58,9 @@ def upgrade_data(engine: Engine) -> None:
     with suppress(DatabaseError), engine.transaction():
         match_ids(engine, "ratings")
         retype_users(engine)
+        retype_exposures(engine)
     origin, present = read_origin(engine), engine.relations()
-    new = [name for name in (FORGOTTEN, "users") if name not in origin.foreign]
+    new = [name for name in (FORGOTTEN, "users") if name not in origin.foreign] + records.relations(engine)
     engine.copy_grants(engine.qualified(SOURCE), list(map(engine.qualified, new)))
     # Format 2's links could be written to.
     for name in filter(origin.is_view, origin.tables):

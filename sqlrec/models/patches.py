@@ -1,4 +1,4 @@
-"""What follows for a model's tables when users or items change. Nothing that is stored is touched here."""
+"""What follows for a model's tables when users or items change. Only `apply` touches what is stored."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -31,6 +31,11 @@ def patched(model: Model, patches: Iterable[Patch]) -> Model:
     return replace(model, data=data, tables=tables)
 
 
+def apply(model: Model, patches: Iterable[Patch]) -> None:
+    for patch in patches:
+        model.engine.replace_rows(str(model.tables[patch.table]), patch.rows, patch.matching)
+
+
 def refreshing(model: Model, changed: str, steps: Iterable[Step]) -> list[Patch]:
     """Run the steps that belong to single users again, for these."""
     engine, is_theirs = model.engine, f"user_id in (select user_id from {changed})"
@@ -56,7 +61,9 @@ def forgetting(model: Model, user: str) -> list[Patch]:
     files = (library().files[name] for name in computed_by(phases.steps_of(model.fit)))
     patches = [_of_users(file.name, None, user, key) for file in files for key in file.users_in]
     listed = model.tables.keys() & {"top_lists", "reserves", "seen_pairs"}
-    return [*patches, *(Patch(name, None, (user, "user_id")) for name in sorted(listed))]
+    patches += [Patch(name, None, (user, "user_id")) for name in sorted(listed)]
+    # The key goes last: without transactions, a second try needs it.
+    return sorted(patches, key=lambda patch: patch.table == "user_keys")
 
 
 def ignoring(model: Model) -> list[Patch]:

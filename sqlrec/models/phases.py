@@ -34,8 +34,9 @@ def learning(fit: Fit) -> list[Step]:
 
 
 def serving(fit: Fit) -> list[Step]:
-    """What only the answers, their reasons and `refresh` need."""
+    """What only the answers, their reasons, `refresh` and the next fit's checks need."""
     return [
+        Table("data_sizes"),
         Phase("Counting baskets"),
         *(events.serving(fit) if fit.method.reads_events else []),
         Phase("Gathering reasons"),

@@ -20,6 +20,13 @@ STORED_PLACES = 10  # Of each list, where some must be stored and nobody has sai
 _SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 
 
+def seconds_in(horizon: str) -> float:
+    written = re.fullmatch(r"(\d+\.?\d*) ?(s|min|h|d|w)(?:ec|econd|ute|our|ay|eek)?s?", horizon.lower())
+    if not written or not float(written[1]):
+        raise SettingsError(f"--horizon takes a time such as 30d, 2w, 12h or 15min; not {horizon!r}.")
+    return float(written[1]) * _SECONDS[written[2]]
+
+
 def _sql(text: str) -> Callable[[Dialect], str]:
     """The user's own SQL, which is trusted as `sqlrec sql` is. It may end in a comment."""
     return lambda _: f"\n{text}\n"
@@ -123,16 +130,7 @@ class Ranking(Settings):
         self.kind_weights()
 
     def horizon_seconds(self) -> float | None:
-        if self.horizon is None:
-            return None
-        written = re.fullmatch(
-            r"(\d+\.?\d*) ?(s|min|h|d|w)(?:ec|econd|ute|our|ay|eek)?s?", self.horizon.lower()
-        )
-        if not written or not float(written[1]):
-            raise SettingsError(
-                f"--horizon takes a time such as 30d, 2w, 12h or 15min; not {self.horizon!r}."
-            )
-        return float(written[1]) * _SECONDS[written[2]]
+        return None if self.horizon is None else seconds_in(self.horizon)
 
     def kind_weights(self) -> dict[str, float]:
         try:

@@ -1,6 +1,6 @@
 """`report`: one self-contained HTML page on a model."""
 
-from sqlrec.report import activity, data, fit, quality, ranking, users
+from sqlrec.report import activity, campaigns, data, fit, fits, quality, ranking, users
 from sqlrec.report.markup import page, paragraph
 from sqlrec.schema.fits import StoredModel
 
@@ -15,5 +15,8 @@ def page_for(model: StoredModel) -> str:
             f"{method.written()}, fitted on {record['fitted_at']:%Y-%m-%d at %H:%M} UTC "
             f"by sqlrec {record['sqlrec_version']}."
         ),
-        *(section(model) for section in (*of_events, *of_ratings, users.section)),
+        *(
+            section(model)
+            for section in (campaigns.section, *of_events, *of_ratings, fits.section, users.section)
+        ),
     )

@@ -8,7 +8,7 @@ from sqlrec.engines import Engine, types
 from sqlrec.errors import DatabaseError, StateError
 from sqlrec.facts import SIDES
 from sqlrec.messages import note
-from sqlrec.schema import fits
+from sqlrec.schema import fits, records
 from sqlrec.schema.ids import SAFE_DIGITS, converted_id, id_types, type_for_users
 from sqlrec.schema.origin import FORGOTTEN, LEDGER, SOURCE, SUPERSEDED, Origin, copy_name, read_origin
 from sqlrec.schema.public import DATA, DESCRIBED, create_view, public_select
@@ -125,10 +125,28 @@ def match_ids(engine: Engine, leader: str) -> None:
 
 
 def retype_described(engine: Engine) -> None:
-    """Give loaded items and users the types of the ratings' ids. Call it while `redefining`."""
+    """Give loaded items, users and exposures the types of the log's ids. Call it while `redefining`."""
     if not read_origin(engine).links("items"):
         _retype_items(engine)
     retype_users(engine)
+    retype_exposures(engine)
+
+
+def retype_exposures(engine: Engine) -> None:
+    """Where that would lose or merge an id, they are kept as text."""
+    table, text, conversions = engine.qualified(records.EXPOSURES), engine.dialect.type("string"), {}
+    for side, logged in id_types(engine).items():
+        column, wanted = f"{side}_id", "bigint" if types.is_integer(logged) else logged
+        ids = f"select distinct {column} as id from {table} where {column} is not null"
+        if (stored := types.family(engine.columns(table)[column])) == types.family(wanted):
+            continue
+        if not (types.is_number(wanted) or wanted == "uuid") or _unfit_among(engine, ids, wanted):
+            wanted = text
+        if stored != types.family(wanted):
+            conversions[column] = wanted, converted_id(engine, column, wanted)
+    if conversions:
+        engine.retype_columns(table, conversions)
+        records.show(engine, "exposures")
 
 
 def _retype_items(engine: Engine) -> None:
@@ -159,10 +177,12 @@ def _unfit_ids(engine: Engine, name: str, wanted: str) -> int:
     table, column = engine.qualified(name), f"{DESCRIBED[name]}_id"
     if engine.columns(table)[column] == wanted:
         return 0
+    return _unfit_among(engine, f"select {column} as id from {table}", wanted)
+
+
+def _unfit_among(engine: Engine, ids: str, wanted: str) -> int:
     scope = Scope(engine.dialect).with_values(kind=wanted, digits=SAFE_DIGITS.get(wanted, 0))
-    return int(
-        engine.fetch(scope.select("unfit_ids", ids=Subquery(f"select {column} as id from {table}")))[0].unfit
-    )
+    return int(engine.value(scope.select("unfit_ids", ids=Subquery(ids))))
 
 
 def _retype(engine: Engine, name: str, wanted: str) -> None:
@@ -177,6 +197,7 @@ def drop(engine: Engine, everything: bool) -> None:
         if everything:
             for name in ("current_ratings", *read_origin(engine).data()):
                 drop_data(engine, name)
+            records.drop(engine)
             for name in (FORGOTTEN, SUPERSEDED, SOURCE, LEDGER):
                 engine.drop("table", engine.qualified(name))
     fits.sweep(engine)

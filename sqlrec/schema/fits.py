@@ -15,7 +15,7 @@ from sqlrec.messages import note
 from sqlrec.models import Method, method_named
 from sqlrec.models.fit import Fit
 from sqlrec.models.model import Model, Sources, data_scope, scope_of
-from sqlrec.schema import functions
+from sqlrec.schema import fit_log, functions
 from sqlrec.schema.functions.queries import Calls
 from sqlrec.schema.origin import read_origin
 from sqlrec.schema.public import MODEL, create_view, model_selects, name_taken
@@ -116,7 +116,12 @@ def require_rules_fit(engine: Engine, items: Source) -> None:
 
 def next_fit_id(engine: Engine) -> int:
     used = (int(named[1]) for name in engine.relations() if (named := _FIT_TABLE.fullmatch(name)))
-    return max(used, default=0) + 1
+    return max([0, *used, *(entry.fit_id or 0 for entry in fit_log.entries(engine))]) + 1
+
+
+def earlier_ids(engine: Engine) -> list[int]:
+    """Of the fits that are kept beside the live one, the latest first."""
+    return [each for each in fit_log.kept_ids(engine)[1:] if "fit_record" in tables_of(engine, each)]
 
 
 def recording(fit_id: int, method: Method) -> Table:
@@ -134,8 +139,8 @@ def recording_numbers(history: Sequence[Sequence[Any]], parameters: str = "param
     ]
 
 
-def publish(model: StoredModel) -> None:
-    """Point the public views at a fit."""
+def publish(model: StoredModel, keep: int | None = None) -> None:
+    """Point the public views at a fit. From now on, `keep` earlier ones keep their tables."""
     engine, relations = model.engine, model.engine.relations()
     data = {name: engine.inside_views(name, changes=True) for name in model.data}
     selects = model_selects(model.fit, view_scope(engine, model.fit, model.fit_id, model.tables, data))
@@ -149,6 +154,8 @@ def publish(model: StoredModel) -> None:
     retyped = _retyped(model, {name: select for name, select in selects.items() if name in relations})
     names = functions.free_names(engine)
     with engine.transaction(), switching(engine, model.fit_id):
+        if not fit_log.ends_with(engine, model.fit_id, model.record["fitted_at"]):
+            fit_log.add(engine, model.scope(), keep)
         for name, select in selects.items():
             with engine.remaking(engine.qualified(name)) if name in retyped else nullcontext():
                 if name in retyped:
@@ -221,6 +228,8 @@ def switching(writer: Writer, fit_id: int) -> Iterator[None]:
 
 
 def drop_model_views(engine: Engine) -> None:
+    if live_fit_id(engine) is not None:
+        fit_log.add_drop(engine)
     functions.drop(engine)
     relations = engine.relations()
     for name in reversed(MODEL):
@@ -229,13 +238,13 @@ def drop_model_views(engine: Engine) -> None:
 
 
 def sweep(engine: Engine) -> None:
-    """Drop the tables of every fit that no public view reads: those replaced, and those cut short."""
+    """Drop the tables of every fit that is neither kept nor read by a view: old ones, and those cut short."""
     relations = engine.relations()
     fits = {name: int(named[1]) for name in relations if (named := _FIT_TABLE.fullmatch(name))}
-    if not fits or set(fits.values()) == {live_fit_id(engine)}:
+    if not fits or set(fits.values()) <= (kept := {live_fit_id(engine), *fit_log.kept_ids(engine)}):
         return
     views = (engine.view_text(name) for name in MODEL if relations.get(name) == "view")
-    in_use = {int(fit_id) for text in views for fit_id, _ in _FIT_TABLE.findall(text)} | {live_fit_id(engine)}
+    in_use = {int(fit_id) for text in views for fit_id, _ in _FIT_TABLE.findall(text)} | kept
     for name, fit_id in fits.items():
         if fit_id not in in_use:
             engine.drop_if_idle(engine.qualified(name))

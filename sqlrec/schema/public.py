@@ -197,6 +197,37 @@ MODEL = {
     ),
 }
 
+# They outlive the model. A schema may have a relation of its own by such a name, and then goes without ours.
+RECORDS = {
+    "fits": Relation(
+        "One row for each fit that was ever published",
+        {
+            "fit_id": MODEL["model"].columns["fit_id"],
+            "is_live": ("boolean", "Whether the views answer from it now"),
+            **{name: MODEL["model"].columns[name] for name in ("method", "settings", "fitted_at")},
+            "interactions": ("bigint", "How many events and ratings it read"),
+            "users": ("bigint", "How many users those name"),
+            "items": ("bigint", "How many items those name"),
+            "latest_event": ("timestamp", "The time of the last of those, in UTC"),
+            "quality": ("double", "On held-out data: nDCG@10 under next, or else RMSE under blend"),
+        },
+    ),
+    "exposures": Relation(
+        "The lists that each campaign gave its users, or held back from them",
+        {
+            "campaign": ("string", "The campaign's name"),
+            **_USER,
+            "arm": ("string", "treated or control"),
+            **_RANK,
+            **_ITEM,
+            **_SCORE,
+            "fit_id": ("bigint", "The fit that made the list"),
+            "shown_at": ("timestamp", "When the user joined the campaign, in UTC"),
+        },
+    ),
+}
+PUBLIC = DATA | MODEL | RECORDS
+
 
 # The views that compute their answers from the asking user's current data.
 _LIVE = ("predictions", "recommendations", "explanations", "reasons")
@@ -226,7 +257,7 @@ def public_select(name: str, scope: Scope) -> str:
 def _typed(name: str, scope: Scope, is_null: bool = False) -> list[str]:
     """Types are stated, since PostgreSQL replaces a view under its dependants only if they stay the same."""
     columns = []
-    for column, (kind, _) in (DATA | MODEL)[name].columns.items():
+    for column, (kind, _) in PUBLIC[name].columns.items():
         value = (
             ("null" if kind else "user_id" if "user" in column else "item_id")
             if is_null
@@ -254,7 +285,7 @@ def _user_by_user(name: str, scope: Scope, logs: Sequence[str]) -> str:
 
 
 def create_view(writer: Writer, name: str, select: str) -> None:
-    relation = (DATA | MODEL)[name]
+    relation = PUBLIC[name]
     writer.create_view(writer.qualified(name), select, relation.comment, relation.column_comments())
 
 

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from sqlrec.engines import Engine
-from sqlrec.messages import counted, note
+from sqlrec.messages import DAY, counted, day_of, note
 from sqlrec.models.fit import Fit
 from sqlrec.models.model import Model
 from sqlrec.schema import fits
@@ -80,7 +80,16 @@ def note_unlisted_users(engine: Engine) -> None:
 
 def worth_showing(fit: Fit) -> dict[str, Any]:
     facts, predictor = fit.facts, fit.method.predictor
-    internal = ("_work", "_margin", "_regulariser", "levels", "gap", "deviation", "catalogue_items")
+    internal = (
+        "_work",
+        "_margin",
+        "_regulariser",
+        "levels",
+        "gap",
+        "deviation",
+        "catalogue_items",
+        "_out_ratings",
+    )
     kinds = {"converged": bool, "factors": int}
     numbers = {name: kinds.get(name, float)(value) for name, value in fit.parameters.items()} | asdict(facts)
     shown = {name: numbers[name] for name in fit.parameters if not name.endswith(internal)}
@@ -129,4 +138,20 @@ def summary(engine: Engine, format_version: int) -> dict[str, Any]:
         **(counts if (counts := event_counts(engine))["events"] else {}),
         **({"user_source": f"linked: {origin.label('users')}"} if origin.links("users") else {}),
         "user_rows": count_users(engine),
+        "fit_id": model.fit_id if model else None,
+        "kept_fits": ", ".join(map(str, fits.earlier_ids(engine))) or None,
+        "days_without_data": _days_without_data(engine),
     }
+
+
+def _days_without_data(engine: Engine) -> int | None:
+    """None, unless the silence has lasted for two days, and for twice as long as any recent pause."""
+    [times] = engine.fetch(fits.scope_of_data(engine).select("arrivals"))
+    if times.latest is None or times.present - times.latest <= 2 * max(times.longest_pause, DAY):
+        return None
+    days = int((times.present - times.latest) // DAY)
+    note(
+        f"The data has stopped arriving: its latest row is from {day_of(times.latest)}, "
+        f"{counted(days, 'day')} ago. Check the job that loads it."
+    )
+    return days

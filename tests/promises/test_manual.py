@@ -12,7 +12,7 @@ import pytest
 import sqlrec
 from sqlrec.cli import main
 from sqlrec.models import METHODS
-from sqlrec.schema.public import DATA, MODEL
+from sqlrec.schema.public import PUBLIC
 from tests.helpers import ROOT, cli, grid, real, saved, tuples
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -140,7 +140,7 @@ def test_every_method_and_relation_is_documented():
         name for name in METHODS if f"`{name}`" not in page("docs/methods.md") + page("docs/events.md")
     ]
     listed = dict(re.findall(r"^\| `(\w+)` \| `(.*?)` \|", page("docs/relations.md"), re.MULTILINE))
-    assert listed == {name: ", ".join(relation.columns) for name, relation in (DATA | MODEL).items()}
+    assert listed == {name: ", ".join(relation.columns) for name, relation in PUBLIC.items()}
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

@@ -8,7 +8,7 @@ import click
 import sqlrec
 from sqlrec.cli import main
 from sqlrec.models import METHODS, method_named
-from sqlrec.schema.public import DATA, MODEL
+from sqlrec.schema.public import PUBLIC
 from tests.helpers import ROOT, frame_of, random_matrix
 
 
@@ -43,7 +43,7 @@ def public_names(rec):
         for name, function in inspect.getmembers(kind, inspect.isfunction):
             if not name.startswith("_"):
                 yield f"{kind.__name__}.{name}{signature(function)}"
-    for name in DATA | MODEL:
+    for name in PUBLIC:
         columns = (f"{column[0]} {column[1].lower()}" for column in rec.sql(f"describe rec.{name}"))
         yield f"relation {name}: {', '.join(columns)}"
 

@@ -22,6 +22,7 @@ from sqlrec.models.model import scope_of
 from sqlrec.models.ranking import STORED_PLACES
 from sqlrec.schema import fits
 from sqlrec.schema.data import logs_in_use
+from sqlrec.schema.fit_log import SIZES
 from sqlrec.schema.ids import id_types
 from sqlrec.schema.public import DATA, MODEL, model_selects, public_select
 
@@ -86,9 +87,11 @@ def _models(model: fits.StoredModel) -> dict[str, str]:
     data = {name: ref(name) for name in ("ratings", "events", "items", "users")}
     seeded = Subquery(Scope(DBT).select("seeded_weights", seed=ref(_EASE_SEED)))
     scope = scope_of(DBT, model.fit, data, {}).bind(written_weights=seeded)
-    plan, files = plan_of(model, model.fit_id, scope, ref), {}
+    plan = plan_of(model, model.fit_id, scope, ref)
+    files = {"models/steps/checked_data.sql": _table(_check(scope.with_values(**model.fit.constants)))}
     for each in plan:
         select = each.select(jinja(f"sqlrec.first_block({each.blocks.size})") if each.blocks else "")
+        select = f"-- depends_on: {ref('checked_data')}\n\n{select}"
         files[f"models/{'fitted' if each.is_stored else 'steps'}/{each.name}.sql"] = _table(
             select, each.indexes, each.blocks
         )
@@ -101,6 +104,15 @@ def _models(model: fits.StoredModel) -> dict[str, str]:
         f"models/{name}.sql": (_table if name == "top_recommendations" else _view)(comments[name] + view)
         for name, view in views.items()
     }
+
+
+def _check(scope: Scope) -> str:
+    """Every step waits for this one, so a failure leaves the last build's tables as they are."""
+    earlier = jinja(f"sqlrec.last_sizes({quoted(DBT.rows(SIZES, []))})")
+    advice = "If the data is right as it is, build once with --vars 'sqlrec_force: true'."
+    forced = jinja("'true' if var('sqlrec_force', false) | string | lower == 'true' else 'false'")
+    scope = scope.with_values(is_forced=lambda _: forced, how_to_force=advice)
+    return scope.select("checked_data", expected_sizes=Subquery(earlier))
 
 
 def _table(select: str, indexes: Sequence[str] = (), blocks: Blocks | None = None) -> str:
@@ -129,7 +141,9 @@ def _described(files: Mapping[str, str]) -> str:
             lines += [f"      - name: {column}", f"        description: {json.dumps(comment)}"]
             lines += ["        data_tests: [not_null]"] * (column in _NEVER_NULL.get(name, ()))
     for path, text in files.items():
-        if path.startswith("models/fitted/") and (opening := re.search(r"(^-- .*\n)+", text, re.MULTILINE)):
+        if path.startswith("models/fitted/") and (
+            opening := re.search(r"(^-- (?!depends_on).*\n)+", text, re.MULTILINE)
+        ):
             description = " ".join(opening[0].replace("-- ", "").split())
             lines += [f"  - name: {Path(path).stem}", f"    description: {json.dumps(description)}"]
     return "\n".join(lines) + "\n"

@@ -1,5 +1,6 @@
 """The default: four neighbourhood terms and a factor model, mixed as held-out ratings advise."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
@@ -104,7 +105,8 @@ class Blend(Predictor):
             *([Estimate("blind_sample", _blind_margin)] if has_factors else []),
             Estimate("margin_sample", _margins),
         ]
-        return Trial(steps, list(_starting_numbers(fit)), lambda: _uncalibrated(fit))
+        kept = [*_starting_numbers(fit), "held_out_rmse", "held_out_ratings"]
+        return Trial(steps, kept, lambda: _uncalibrated(fit))
 
     def traits(self, fit: Fit) -> Traits:
         facts = fit.facts
@@ -195,4 +197,6 @@ def _margins(sample: Result, fit: Fit) -> Fitted:
         zip((f"{sign}_margin" for sign in _UNCERTAINTIES), margins(list(sample), _COVERAGE), strict=True)
     )
     start = _starting_numbers(fit)
-    return Fitted("blend", found, [start, {name: fit.weight(name) for name in start} | found])
+    rmse = math.sqrt(sum(row.error**2 for row in sample) / len(sample))
+    quality = {"held_out_rmse": rmse, "held_out_ratings": len(sample)}
+    return Fitted("blend", found | quality, [start, {name: fit.weight(name) for name in start} | found])
