@@ -13,6 +13,8 @@ PARTS = (
     "release",
     "serving",
     "refreshing",
+    "nights",
+    "campaigns",
     "scale",
     "scale_of_events",
     "engines",

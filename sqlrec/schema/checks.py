@@ -14,7 +14,7 @@ from sqlrec.models.model import Model
 from sqlrec.models.phases import OF_A_FIT, Phases
 
 _COPIES = ("current_ratings", "interactions", "taken_interactions")
-_SAMPLED_USERS = 500
+_SAMPLED_USERS = 300
 # With less, a share of the past that is gone may be one customer's correction.
 _FEWEST_USERS, _FEWEST_PAIRS = 200, 1000
 _STANDARD_ERRORS = 3
