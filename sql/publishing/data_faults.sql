@@ -16,13 +16,13 @@ judged as (
     select concat_ws(
         ' ',
         case when 2 * found.interactions < was.interactions then
-            concat('The data had ', was.interactions, ' rows, and now has ', found.interactions, '.')
+            concat('It had ', was.interactions, ' rows, and now has ', found.interactions, '.')
         end,
         case when 2 * found.users < was.users then
-            concat('The data had ', was.users, ' users, and now has ', found.users, '.')
+            concat('It had ', was.users, ' users, and now has ', found.users, '.')
         end,
         case when 2 * found.recent_rows < was.recent_rows and found.interactions > 0 then concat(
-            'The data ended on ', cast(was.latest_event as date), ', and now ',
+            'It ended on ', cast(was.latest_event as date), ', and now ',
             coalesce('it ends on ' || cast(cast(found.latest_event as date) as string), 'its rows have no time'), '.'
         ) end
     ) as fault

@@ -33,8 +33,10 @@ def outlook(model: Model, campaign: Campaign, new_exposures: str, at: datetime) 
     if effects.get("amount"):
         arms = trial["amount"].values()
         usual = sum(arm.users * arm.mean_y for arm in arms) / (sizes.treated + sizes.control)
-        parts.insert(0, f"{figure(effects['amount'])} in amount per user, whose usual is {figure(usual)}")
+        parts.insert(
+            0, f"{figure(effects['amount'])} in amount per user (they usually spend {figure(usual)})"
+        )
     return (
-        f"{opening} Over {in_days(horizon)}, the smallest effect that so many users are likely to show is "
+        f"{opening}\nOver {in_days(horizon)}, the smallest effect that so many users are likely to show is "
         f"about {', or '.join(parts)}."
     )

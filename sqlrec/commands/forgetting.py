@@ -46,7 +46,7 @@ class Forgetting(Commands):
                     engine.replace_rows(engine.qualified(SUPERSEDED), None, (as_text, "user_id"))
                 for table in filter(None, map(origin.holder, filter(before.get, theirs))):
                     engine.replace_rows(engine.qualified(table), None, (named, "user_id"))
-                if engine.count(exposed):
+                if before["exposures"]:
                     engine.replace_rows(engine.qualified(EXPOSURES), None, (exposed, "user_id"))
                 for earlier, in_earlier in zip(kept, in_kept, strict=True):
                     apply(earlier, forgetting(earlier, in_earlier))
@@ -68,7 +68,7 @@ class Forgetting(Commands):
             [
                 {
                     f"{name}_removed": before[name] - after[name]
-                    for name in theirs
+                    for name in (*theirs, "exposures")
                     if name == "ratings" or before[name]
                 }
             ]
@@ -76,7 +76,8 @@ class Forgetting(Commands):
 
 
 def _counts_of_users_rows(engine: Engine) -> dict[str, int]:
-    return count_rows(engine) | {"users": count_users(engine)}
+    exposures = engine.count(engine.qualified(EXPOSURES))
+    return count_rows(engine) | {"users": count_users(engine), "exposures": exposures}
 
 
 def _lists_without(model: Model, user: str, patches: list[Patch]) -> list[Patch]:

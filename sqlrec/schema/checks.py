@@ -47,7 +47,7 @@ class Checks:
         return self._judge(_data_faults(self.live, copies))
 
     def _judge(self, faults: Iterable[str]) -> bool:
-        found = " ".join(faults)
+        found = "\n".join(faults)
         if found and self.are_binding:
             raise StateError(
                 "The data seems to have gone wrong since the live fit, so the model stays as it was.\n"
@@ -55,7 +55,7 @@ class Checks:
                 "Mend the data, and try again. If it is right as it is, pass --force."
             )
         if found:
-            note(f"The data is unlike that of the live fit. {found}")
+            note(f"The data is unlike that of the live fit.\n{found}")
         return not found
 
 

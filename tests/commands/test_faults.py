@@ -40,13 +40,23 @@ def state(db, schema):
             ),
             tuples(rec, "select user_id, rank, item_id from rec.top_recommendations order by 1, 2"),
             tuples(rec, "select method, refreshed_at is null from rec.model"),
+            tuples(rec, "select method from rec.fits where is_live"),
+            tuples(rec, "select user_id, arm, item_id from rec.exposures order by 1, rank"),
+            "mailing" in names and tuples(rec, "select user_id, item_id from rec.mailing order by 1, rank"),
         )
         return seen, sorted(re.sub(r"\d+", "", name) for name in names)
 
 
 @pytest.mark.parametrize(
     ("command", "stride"),
-    [("migrate", 3), ("load more.csv", 1), ("fit --method fusion --store-top 2", 23), ("refresh", 5)],
+    [
+        ("migrate", 3),
+        ("load more.csv", 1),
+        ("fit --method fusion --store-top 2", 23),
+        ("refresh", 5),
+        ("rollback 1", 9),
+        ("recommend --all -n 2 --campaign spring --holdout 0.3 --into {}.mailing --replace", 4),
+    ],
 )
 def test_a_kill_leaves_the_old_state_or_the_new(db, schema, command, stride):
     MORE.to_csv("more.csv", index=False)
@@ -57,13 +67,15 @@ def test_a_kill_leaves_the_old_state_or_the_new(db, schema, command, stride):
             rec.fit("ebcr", store_top=2)
             if command == "refresh":
                 rec.load(MORE)
+            elif "rollback" in command:
+                rec.fit("baseline")
     old, _ = state(db, schema)
-    cli(*command.split(), "--schema", undisturbed, "--db", db)
+    cli(*command.format(undisturbed).split(), "--schema", undisturbed, "--db", db)
     new, tables = state(db, undisturbed)
     assert new != old
 
     for kills in count():
-        arguments = [str(1 + kills * stride), *command.split(), "--schema", schema, "--db", db]
+        arguments = [str(1 + kills * stride), *command.format(schema).split(), "--schema", schema, "--db", db]
         run = subprocess.run([sys.executable, ROOT / "tests/killed.py", *arguments], capture_output=True)
         if run.returncode != -signal.SIGKILL:
             break

@@ -8,7 +8,7 @@ import pytest
 
 import sqlrec
 from sqlrec.export import plan
-from tests.export.dbt_project import Project, lists_of
+from tests.export.dbt_project import LISTS, Project, lists_of
 from tests.helpers import EXHAUSTIVE, assert_same, cli, frame_of, random_matrix
 from tests.shop import orders
 
@@ -89,6 +89,22 @@ def test_a_package_of_ratings_gives_the_commands_lists_and_follows_the_data(proj
     assert len(of_user(after := project.lists(), "new")) == 10 and taken not in of_user(after, "u002")
     if method == "blend":
         assert project.fetch("select 1 from rec.reasons where user_id = 'new' and via_item_id = 'fresh'")
+
+
+@pytest.mark.parametrize("project", ["duckdb", pytest.param("postgres", marks=EXHAUSTIVE)], indirect=True)
+def test_a_build_refuses_a_cut_off_export_until_it_is_forced(project, rec):
+    events = orders().set_axis(["user_id", "item_id", "occurred_at", "basket_id"], axis=1)
+    rec.load_events(events)
+    rec.fit("popular")
+    rec.export("package", dbt=True)
+    project.seed(events=events)
+    project.build()
+    before = project.lists()
+    project.seed(events=events[:40])
+    assert f"had {len(events)} rows, and now has 40" in project.dbt("build", status=1)
+    assert project.fetch(LISTS.format("rec.top_recommendations")) == before
+    project.dbt("run", "--vars", "sqlrec_force: true")
+    assert {row[0] for row in project.lists()} == set(events.user_id[:40])
 
 
 @EXHAUSTIVE

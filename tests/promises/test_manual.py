@@ -64,6 +64,15 @@ def test_the_shop_tutorial_runs_and_its_basket_is_the_same_in_sql():
         assert list(rec.sql(blocks("docs/shop.md", "sql")[0])) == expected
 
 
+def test_the_nightly_tutorial_runs_and_gives_the_results_that_it_shows():
+    said = shell("exec 2>&1\n" + "".join(blocks("docs/unattended.md", "sh")))
+    shown = blocks("docs/unattended.md", "text")
+    assert len(shown) == 4 and not [block for block in shown if block not in said]
+    with sqlrec.connect() as rec:
+        assert tuples(rec, "select fit_id from rec.fits where is_live") == [(2,)]
+        assert rec.sql("from mailing") and not rec.sql("from mailing join sent using (user_id, item_id)")
+
+
 RECIPES = {
     "Shopify": (
         {
@@ -132,7 +141,7 @@ def test_no_page_names_an_option_that_does_not_exist():
         option for command in main.commands.values() for each in command.params for option in each.opts
     }
     named = {option for path in PAGES for option in re.findall(r"`(--[-\w]+)", path.read_text("utf-8"))}
-    assert named - options <= {"--tiny"}
+    assert named - options <= {"--tiny", "--vars"}  # The benchmark's, and dbt's.
 
 
 def test_every_method_and_relation_is_documented():

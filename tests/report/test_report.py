@@ -42,6 +42,10 @@ def test_every_engine_reports(anywhere):
     anywhere.load(RATINGS)
     anywhere.fit("baseline")
     assert len(charts(anywhere)) == 4
+    anywhere.fit()
+    anywhere.recommend(all=True, campaign="spring", holdout=0.5)
+    assert charts(anywhere)[4:] == ["Rows, fit by fit"]
+    assert "too early" in Path("report.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize("ratings", [frame(("a", "x", 3)), RATINGS.assign(rating=1)])
@@ -59,14 +63,21 @@ def test_a_browser_draws_every_chart_and_keeps_titles_as_text(rec, tmp_path, wid
     log = RATINGS if data == "ratings" else orders()
     (rec.load if data == "ratings" else rec.load_events)(log.assign(user=log.user + TRAP))
     rec.load_items(log[["item"]].drop_duplicates().assign(title=TRAP + "w" * 200))
-    rec.fit()
+    rec.fit("popular", keep=0)
+    rec.fit("next" if data == "events" else "blend")
+    rec.recommend(all=True, campaign=TRAP + "w" * 80, holdout=0.5, at="2024-02-15")
     expected = {
         "ratings": {"What the blend listens to", "Do the 80% intervals hold?", "How people rate"},
-        "events": {"Activity over time", "Against the plain lists", "What each signal contributes"},
+        "events": {
+            "Activity over time",
+            "Against the plain lists",
+            "What each signal contributes",
+            "The effect over time",
+        },
     }
     assert set(charts(rec)) & (expected["ratings"] | expected["events"]) == expected[data]
     page = Path("report.html").read_text("utf-8")
-    assert "://" not in page
+    assert "://" not in page and "1: popular<" in page and " to tell " in page
     unguarded = re.sub("<meta http-equiv[^>]+>", f"<style>html {{ width: {width}px }}</style>", page)
     Path("probed.html").write_text(unguarded + PROBE, "utf-8")
 
