@@ -1,12 +1,8 @@
 -- One row per period after the start, measure and arm: the moments of each user's measure y, and of their same measure x
 -- before the campaign. The driver's intervals need nothing else.
 with paired as (
-    select
-        period, measure, arm, y,
-        sum(case when period = 0 then y else 0 end) over of_user as x,
-        sum(priced_lines) over of_user as priced_lines
+    select period, measure, arm, y, sum(case when period = 0 then y else 0 end) over (partition by user_text, measure) as x
     from user_measures
-    window of_user as (partition by user_text, measure)
 )
 
 select
@@ -15,7 +11,6 @@ select
     arm,
     count(*) as users,
     count_if(y <> 0) as active_users,
-    sum(priced_lines) > 0 as has_amounts,
     avg(y) as mean_y,
     avg(x) as mean_x,
     var_pop(y) as variance_y,

@@ -1,4 +1,5 @@
 -- One row per event of a campaign's user within its periods, with the seconds from that user's start.
+-- The hours of that day before the start are left out: in a log of dates, they hold what came after it too.
 -- In a schema with no events, the ratings stand in.
 -- input: periods
 with all_lines as (
@@ -14,10 +15,15 @@ with all_lines as (
 timed as (
     select
         user_text, cast(item_id as string) as item_text, kind, quantity, basket_id, amount,
-        epoch_of(occurred_at) - start as seconds
+        epoch_of(occurred_at) - start as seconds,
+        floor(start / 86400) * 86400 - start as midnight
     from all_lines
     join campaign_users on campaign_users.user_text = cast(all_lines.user_id as string)
     where item_id is not null
 )
 
-select * from timed where seconds >= (select min(opens) from periods) and seconds < (select max(closes) from periods)
+select *
+from timed
+where (seconds >= 0 or seconds < midnight)
+    and seconds >= (select min(opens) from periods)
+    and seconds < (select max(closes) from periods)

@@ -19,15 +19,14 @@ summed as (
         sum(case when is_return then coalesce(units, 1e18) else 0 end) as returned,
         sum(case when is_return and amount is null then coalesce(units, 1e18) else 0 end) as unpriced,
         sum(case when not is_return then amount else 0 end) as paid,
-        sum(case when is_return then abs(amount) else 0 end) as refunded,
-        count(amount) as priced_lines
+        sum(case when is_return then abs(amount) else 0 end) as refunded
     from lines
     join periods on seconds >= opens and seconds < closes
     group by period, user_text, item_text
 )
 
 select
-    period, user_text, item_text, priced_lines,
+    period, user_text, item_text,
     case when taken > returned then ceil(events * (1 - returned / taken) - 1e-9) else 0 end as events,
     coalesce(paid, 0) * case when taken > 0 then greatest(1 - unpriced / taken, 0) else 1 end - coalesce(refunded, 0) as amount
 from summed

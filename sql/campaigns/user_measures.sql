@@ -10,8 +10,7 @@ per_user as (
         takings.user_text,
         sum(events) as events,
         sum(case when on_lists.item_text is null then 0 else events end) as listed_items,
-        sum(amount) as amount,
-        sum(priced_lines) as priced_lines
+        sum(amount) as amount
     from net_takings as takings
     left join on_lists on on_lists.user_text = takings.user_text and on_lists.item_text = takings.item_text
     group by period, takings.user_text
@@ -22,7 +21,6 @@ select
     users.arm,
     periods.period,
     measure,
-    coalesce(priced_lines, 0) as priced_lines,
     cast(coalesce(case measure
         when 'buyers' then sign(events)
         when 'events' then events
@@ -33,3 +31,4 @@ from campaign_users as users
 cross join periods
 cross join (values ('buyers'), ('events'), ('listed_items'), ('amount')) as measures (measure)
 left join per_user on per_user.user_text = users.user_text and per_user.period = periods.period
+where measure <> 'amount' or $has_amounts

@@ -6,7 +6,7 @@ with found as (
     select
         count(*) as interactions,
         count(distinct user_id) as users,
-        count_if(occurred_at >= recent_since - interval '3' day) as recent_rows,
+        count(case when occurred_at >= recent_since - interval '3' day then 1 end) as recent_rows,
         max(case when occurred_at < recent_since then occurred_at end) as latest_event
     from interactions
     cross join (select recent_since from expected_sizes) as expected

@@ -10,7 +10,7 @@ with sightings as (
     union all
     select user_id, item_id, 0, 0, 1
     from histories
-    where user_id in (select user_id from sampled_keys) and occurred_at <= (select latest_event from expected_sizes)
+    where user_id in (select user_id from sampled_keys) and occurred_at < (select recent_since from expected_sizes)
 ),
 
 pairs as (

@@ -41,7 +41,9 @@ class Log:
         fit = readings.with_readings(engine, Fit(method, rules.schema_facts(engine, method)), None)
         whole = fits.scope_of_data(engine)
         scope = without_ignored(whole, fit, live.tables.get("ignored_items") if live else None)
-        scope = scope.with_values(**fit.constants, has_events="events" in logs_in_use(engine))
+        has_events = "events" in logs_in_use(engine)
+        has_amounts = has_events and engine.has_rows(whole.read("events"), "amount is not null")
+        scope = scope.with_values(**fit.constants, has_events=has_events, has_amounts=has_amounts)
         return cls(engine, scope, engine.fetch(whole.select("arrivals"))[0])
 
     def sizes(self, exposed: Source, horizon: float) -> Row:
@@ -65,8 +67,6 @@ class Log:
             for name in ("campaign_users", "exposed_lines"):
                 scope = scope.bind(**{name: self.engine.prepared(scope.select(name))})
             rows = self.engine.fetch(scope.select("arm_moments"))
-        has_amounts = any(row.has_amounts for row in rows)
         for row in rows:
-            if row.measure != "amount" or has_amounts:
-                found[row.period - 1][row.measure][row.arm] = Arm(*(row[each.name] for each in fields(Arm)))
+            found[row.period - 1][row.measure][row.arm] = Arm(*(row[each.name] for each in fields(Arm)))
         return list(map(dict, found))

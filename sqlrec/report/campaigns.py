@@ -33,7 +33,8 @@ def section(model: Model) -> Markup:
 def _campaign(log: Log, campaign: Campaign) -> Markup:
     days = range(1, round(seconds_in(USUAL_HORIZON) / DAY) + 1)
     effect = Effect.of(log, campaign, [day * DAY for day in days])
-    sizes, rows = effect.sizes, [_cells(row) for row in effect.table() if row.treated is not None]
+    sizes, rows = effect.sizes, [_cells(row) for row in effect.table() if row.treated or row.control]
+    figures = [table(["", "Treated", "Control", "Difference"], rows), *_course(effect)] if rows else []
     arms = f"{counted(sizes.treated, 'treated user')}, and {sizes.control:,} in the control."
     return tag(
         "article",
@@ -41,7 +42,7 @@ def _campaign(log: Log, campaign: Campaign) -> Markup:
         tag("small", f"Begun on {day_of(sizes.first_start)}, with {arms}"),
         paragraph(effect.verdict()),
         *(tag("p", warning, class_="warning") for warning in effect.warnings()),
-        side_by_side(table(["", "Treated", "Control", "Difference"], rows), *_course(effect)),
+        side_by_side(*figures),
     )
 
 

@@ -20,16 +20,7 @@ def section(model: fits.StoredModel) -> Markup:
     latest = list(engine.fetch(f"select * from {published} order by fitted_at desc limit {_MOST_DRAWN}"))
     states = dict.fromkeys(fits.earlier_ids(engine), ", kept") | {model.fit_id: ", live"}
     rows = [
-        (
-            tag(
-                "span",
-                f"{row.fit_id}: {row.method}{states.get(row.fit_id, '')}",
-                tag("small", f"{row.fitted_at:%Y-%m-%d %H:%M}"),
-            ),
-            tag("span", f"{row.interactions:,} rows", tag("small", f"{row.users:,} users")),
-            "" if row.latest_event is None else f"{row.latest_event:%Y-%m-%d}",
-            "" if row.quality is None else f"{row.quality:.3f}",
-        )
+        _cells(row, states.get(row.fit_id, ""))
         for place, row in enumerate(latest)
         if place < _MOST_LISTED or row.is_live
     ]
@@ -38,8 +29,17 @@ def section(model: fits.StoredModel) -> Markup:
         "where more is better, and under blend it is RMSE, where less is better."
     )
     alike = [row for row in reversed(latest) if row.method == model.method.name]
-    listed = table(["Fit", "Data", "Ends", "Quality"], rows)
+    listed = table(["Fit", "Data", "Quality"], rows)
     return titled("The history of fits", method, side_by_side(listed, *_courses(alike)))
+
+
+def _cells(fit: Row, state: str) -> list[object]:
+    data = [f"{fit.users:,} users", *([f"to {fit.latest_event:%Y-%m-%d}"] if fit.latest_event else [])]
+    return [
+        tag("span", f"{fit.fit_id}: {fit.method}{state}", tag("small", f"{fit.fitted_at:%Y-%m-%d %H:%M}")),
+        tag("span", f"{fit.interactions:,} rows", *(tag("small", each) for each in data)),
+        "" if fit.quality is None else f"{fit.quality:.3f}",
+    ]
 
 
 def _courses(rows: Sequence[Row]) -> Iterator[Markup]:

@@ -93,6 +93,12 @@ def test_a_second_arm_gets_the_other_list_under_the_same_rules(target, schema, o
         assert exposures(rec, "distinct user_id") == sorted({row[:1] for row in own})
 
 
+def test_a_segment_of_nobody_starts_no_campaign(shop):
+    shop.sql("create table main.nobody as select user_id from rec.events where false")
+    assert not shop.recommend(users="main.nobody", campaign="spring", holdout=0.5, against="trending")
+    assert not exposures(shop)
+
+
 def test_an_audience_is_split_too(shop):
     whole = shop.audience("i03", n=20)
     sent = shop.audience("i03", n=20, campaign="pots", holdout=0.5)

@@ -16,7 +16,7 @@ MEASURES = ["buyers", "events", "listed_items", "amount"]
 
 
 def log(users=160):
-    """Customers of unequal appetite, some of whom stop. Each line is one unit, and a fifth of them go back."""
+    """Customers of unequal appetite, some of whom stop. Each line is one unit, and a fifth go back."""
     draw, lines = np.random.default_rng(0), []
     for user in range(users):
         for day in np.flatnonzero(draw.random(100 if user % 4 else 60) < draw.uniform(0.05, 0.6)):
@@ -115,6 +115,16 @@ def test_it_warns_of_an_open_horizon_uneven_arms_and_a_log_that_begins_late(rec,
     assert rec.effect("spring")[3] == ("amount", *[None] * 6)
     said = capsys.readouterr().err
     assert "do not match the share" in said and "the data only on 2024-03-08" in said
+
+
+def test_in_a_log_of_dates_the_first_days_orders_do_not_pass_for_earlier_ones(rec):
+    rec.load_events(log(60))
+    rec.fit("popular", offer="any")
+    rec.recommend(all=True, campaign="spring", holdout=0.5, at=START + DAY / 2)
+    before = list(rec.effect("spring"))
+    rec.sql(f"""insert into rec.events (user_id, item_id, occurred_at, kind, amount)
+        select user_id, item_id, '{START}', 'purchase', 50 from rec.exposures where arm = 'treated'""")
+    assert list(rec.effect("spring")) == [pytest.approx(row) for row in before]
 
 
 def test_what_is_no_product_earns_nothing(rec):

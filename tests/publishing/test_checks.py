@@ -136,7 +136,7 @@ def test_a_script_makes_the_same_check_and_joins_the_history(anywhere, engine, t
     anywhere.fit("baseline", store_top=1)
     anywhere.export("model.sql")
     anywhere.load(ratings[:30], replace=True)
-    with pytest.raises(Exception, match="now has 30|exit status 3"):
+    with pytest.raises(Exception, match=r"now has 30|exit status 3"):
         run_script(engine, target, "model.sql")
     if engine == "duckdb":
         target.execute("rollback")
