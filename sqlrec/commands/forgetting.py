@@ -27,15 +27,15 @@ class Forgetting(Commands):
             kept = [fits.require_fit(engine, each) for each in fits.earlier_ids(engine)]
             named, *in_kept = (_stored_user(engine, each, user) for each in (model, *kept))
             exposed = _exposed_user(engine, user)
-            if not any(map(engine.count, (named, *in_kept, exposed))):
+            # Their past must stay out of later loads, even if only a kept fit or a campaign still knows them.
+            if not (known := next(filter(engine.count, (named, *in_kept, exposed)), None)):
                 hint = spelling_hint(engine, "user", str(user))
                 raise InputError(
                     f"Nothing is stored of the user {str(user)!r}, so nobody was forgotten.{hint}"
                 )
             before = _counts_of_users_rows(engine)
-            # Their past must stay out of later loads, even if only a kept fit still knows them.
-            known = next(filter(engine.count, (named, *in_kept)), named)
-            record = engine.scratch(fits.scope_of_data(engine).select("forgetting", requests=known))
+            scope = fits.scope_of_data(engine)
+            record = engine.scratch(scope.select("forgetting", requests=known, logged_users=named))
             patches = forgetting(model, named) if model else []
             theirs = origin.of_users()
             data = [Patch(name, None, (named, "user_id")) for name in theirs]
@@ -60,9 +60,9 @@ class Forgetting(Commands):
             rows = "details" if name == "users" else name
             note(f"Their {rows} remain in {origin.label(name)}. sqlrec only leaves them out.")
         note(
-            "What they did until now stays out of later loads and fits. Until the next fit, it still "
-            "counts in fitted averages and item similarities. Tables made with --into, exported packages, "
-            "other schemas' models, backups and freed disk blocks are as they were."
+            "What they did until now stays out of later loads and fits. In the live and the kept fits, it "
+            "still counts in fitted averages and item similarities. Tables made with --into, exported "
+            "packages, other schemas' models, backups and freed disk blocks are as they were."
         )
         return from_dicts(
             [
