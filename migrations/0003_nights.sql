@@ -21,7 +21,7 @@ create table if not exists sqlrec_fit_log (
     earlier_kept int
 );
 
--- Each row repeats its campaign's design, so that one write records both.
+-- Each row repeats its campaign's design, so that one write records both, and all that was sent with it.
 create table if not exists sqlrec_exposures (
     campaign string,
     user_id string,
@@ -32,5 +32,10 @@ create table if not exists sqlrec_exposures (
     fit_id bigint,
     shown_at timestamp,
     holdout double,
-    against string
+    against string,
+    title string,
+    prediction double,
+    basis string,
+    reason string,
+    via_item_id string
 );

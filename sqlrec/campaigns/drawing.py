@@ -38,16 +38,17 @@ def drawn(model: StoredModel, campaign: Campaign, call: Call, offer_of: Callable
     if other:
         lists = offer.other_lists(other, engine.prepared(scope.select("control_users")))
         scope = scope.bind(other_lists=lists).with_values(other_fit_id=other.fit_id)
-    scope = scope.bind(arm_lists=engine.prepared(scope.select("arm_lists")))
     new = engine.prepared(_in_stored_types(engine, scope, offer.lists).select("new_exposures"))
 
     listed, joining = engine.count(arms), engine.count_distinct(new, "user_id")
     if joining < listed:
-        outcome = "are left out" if joining else "get lists again only if they joined on this day"
-        note(f"The campaign has {counted(listed - joining, 'user')} of these already. They {outcome}.")
-    # A job that is run again on the same day should give the same mailing, and not an empty one.
-    that_day = f"cast(shown_at as date) = cast({engine.dialect.literal(call.at.date())} as date)"
-    sending = new if joining else Subquery(f"select * from {scope.read('exposed')} where {that_day}")
+        outcome = (
+            "They are left out. Run this again for the rows of all who joined on this day"
+            if joining
+            else "Those who joined on this day get their recorded lists again"
+        )
+        note(f"The campaign has {counted(listed - joining, 'user')} of these already. {outcome}.")
+    sending = new if joining else Subquery(scope.select("same_day_exposures"))
     columns = ", ".join(offer.columns + (offer.more_columns if other else []))
     sent = scope.bind(sending=sending).read("sent_lists")
     return Draw(new, f"select {columns} from {sent} order by {offer.order}")
@@ -63,5 +64,7 @@ def _in_stored_types(engine: Engine, scope: Scope, lists: str) -> Scope:
             raise InputError(
                 f"The users' ids are of type {stored['user_id']}, and {text!r} is not. Nothing was recorded."
             )
-    item = f"cast(item_id as {stored['item_id']})"
-    return scope.with_values(stored_user_id=lambda _: user, stored_item_id=lambda _: item)
+    casts = {name: f"cast({name} as {stored[name]})" for name in ("item_id", "via_item_id")} | {
+        "user_id": user
+    }
+    return scope.with_values(**{f"stored_{name}": lambda _, cast=cast: cast for name, cast in casts.items()})

@@ -84,6 +84,8 @@ class Effect:
                 f"{counted(users, 'user')}: the data ends on {day_of(arrivals.latest)}. It is too early for "
                 "their figures to be final."
             )
+        elif not any(arm.mean_x or arm.mean_y for arm in self.course[-1]["events"].values()):
+            yield "None of its users has a goal event before or after the campaign. Check the log's ids."
         if arrivals.latest is not None and arrivals.earliest > sizes.first_start + self.horizons[-1] / 7:
             yield (
                 f"The campaign began on {day_of(sizes.first_start)}, and the data only on "

@@ -22,14 +22,14 @@ def outlook(model: Model, campaign: Campaign, new_exposures: str, at: datetime) 
         f"The campaign {campaign.name!r} has {counted(sizes.treated, 'treated user')}, "
         f"and {sizes.control:,} in the control."
     )
-    if min(sizes.treated, sizes.control) < 2:
+    unknown = (Arm(users, variance_y=_WIDEST_SHARE) for users in (sizes.treated, sizes.control))
+    if min(sizes.treated, sizes.control) < 2 or (at_worst := least_detectable(*unknown)) >= 1:
         advice = "so few users" if campaign.holdout else "no --holdout"
         return f"{opening} With {advice}, it cannot show any effect."
     start = min(at.replace(tzinfo=UTC).timestamp(), (log.arrivals.latest or 0) + 1) - horizon
     [trial] = log.moments(exposed, [horizon], start)
     effects = {measure: least_detectable(*arms.values()) for measure, arms in trial.items()}
-    unknown = (Arm(users, variance_y=_WIDEST_SHARE) for users in (sizes.treated, sizes.control))
-    parts = [f"{100 * (effects['buyers'] or least_detectable(*unknown)):.1f} points in the share who buy"]
+    parts = [f"{100 * (effects['buyers'] or at_worst):.1f} points in the share who buy"]
     if effects.get("amount"):
         arms = trial["amount"].values()
         usual = sum(arm.users * arm.mean_y for arm in arms) / (sizes.treated + sizes.control)

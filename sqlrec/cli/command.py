@@ -10,6 +10,7 @@ import click
 
 from sqlrec.cli.options import CONNECTION, OUTPUT
 from sqlrec.cli.output import deliver, format_for
+from sqlrec.commands.session import require_writable_file
 from sqlrec.errors import OutdatedSchema, SqlrecError
 from sqlrec.recommender import Recommender, connect
 from sqlrec.result import Result
@@ -42,6 +43,8 @@ def command(
         # A reader leaves a DuckDB file open to other readers, and reports a missing one.
         exists = "://" in db or db == ":memory:" or Path(db).expanduser().exists()
         writing = (writes(options) if callable(writes) else writes) and (creates or exists)
+        if writing and output and output != "-":
+            require_writable_file(output)
         opening = partial(connect, db, schema, threads=threads, memory_limit=memory_limit)
         try:
             with opening(read_only=not writing) as rec:

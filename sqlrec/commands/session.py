@@ -87,6 +87,22 @@ def _minding_the_disk() -> Iterator[None]:
 
 def write_file(path: str | os.PathLike[str], text: str) -> None:
     """Write a result, but never over a database."""
+    with _writing_to(path) as target:
+        target.write_text(text, "utf-8", newline="")
+
+
+def require_writable_file(path: str | os.PathLike[str]) -> None:
+    """For a command whose work cannot be undone if its result is then lost."""
+    with _writing_to(path) as target:
+        if not target.exists():
+            target.touch()
+            target.resolve().unlink()
+        elif target.is_file() or target.is_dir():
+            target.open("a").close()
+
+
+@contextmanager
+def _writing_to(path: str | os.PathLike[str]) -> Iterator[Path]:
     target = Path(path).expanduser()
     try:
         if target.is_file():
@@ -97,6 +113,6 @@ def write_file(path: str | os.PathLike[str], text: str) -> None:
                     raise InputError(
                         f"{path} is a {kind} database, so it is left alone. Choose another file."
                     )
-        target.write_text(text, "utf-8", newline="")
+        yield target
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from None

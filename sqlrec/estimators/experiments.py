@@ -37,7 +37,7 @@ class Difference:
 
 
 def difference(treated: Arm, control: Arm, is_adjusted: bool = True) -> Difference:
-    """With Welch's 95% interval."""
+    """The 95% interval is Welch's, or that of the pooled variance if that is wider."""
     from scipy.special import stdtr, stdtrit
 
     arms = treated, control
@@ -46,10 +46,11 @@ def difference(treated: Arm, control: Arm, is_adjusted: bool = True) -> Differen
     theta = _theta(*arms) if is_adjusted else 0
     estimate = treated.mean_y - control.mean_y - theta * (treated.mean_x - control.mean_x)
     parts = [arm.squares(theta) / (arm.users - 1) / arm.users for arm in arms]
-    variance, users = sum(parts), treated.users + control.users
-    if min(arm.active_users for arm in arms) < _FEWEST_ACTIVE or not variance:
-        # What it would be if the arms were drawn again from all these users.
-        variance = max(variance, _pooled_variance(theta, *arms) + estimate**2 / (users - 1))
+    # A small arm that happens to lack the big spenders has a low mean and a low variance, and would flatter.
+    users, pooled = treated.users + control.users, _pooled_variance(theta, *arms)
+    if min(arm.active_users for arm in arms) < _FEWEST_ACTIVE or not pooled:
+        pooled += estimate**2 / (users - 1)  # As if the arms were drawn again from all these users.
+    variance = max(sum(parts), pooled)
     if variance < 1e-24:
         return Difference(0.0, 0.0, 0.0, 1.0)
     spread = sum(part**2 / (arm.users - 1) for part, arm in zip(parts, arms, strict=True))

@@ -135,10 +135,11 @@ def retype_described(engine: Engine) -> None:
 def retype_exposures(engine: Engine) -> None:
     """Where that would lose or merge an id, they are kept as text."""
     table, text, conversions = engine.qualified(records.EXPOSURES), engine.dialect.type("string"), {}
-    for side, logged in id_types(engine).items():
-        column, wanted = f"{side}_id", "bigint" if types.is_integer(logged) else logged
+    logged, present = id_types(engine), engine.columns(table)
+    for column, side in (("user_id", "user"), ("item_id", "item"), ("via_item_id", "item")):
+        wanted = "bigint" if types.is_integer(logged[side]) else logged[side]
         ids = f"select distinct {column} as id from {table} where {column} is not null"
-        if (stored := types.family(engine.columns(table)[column])) == types.family(wanted):
+        if (stored := types.family(present[column])) == types.family(wanted):
             continue
         if not (types.is_number(wanted) or wanted == "uuid") or _unfit_among(engine, ids, wanted):
             wanted = text

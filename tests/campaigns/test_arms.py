@@ -93,6 +93,20 @@ def test_a_second_arm_gets_the_other_list_under_the_same_rules(target, schema, o
         assert exposures(rec, "distinct user_id") == sorted({row[:1] for row in own})
 
 
+def test_a_rerun_sends_what_was_recorded_even_if_the_lists_have_changed(shop):
+    shop.sql("create view main.sent as select user_id, item_id from rec.exposures where arm = 'treated'")
+    job = {
+        "all": True,
+        "n": 2,
+        "campaign": "spring",
+        "holdout": 0.2,
+        "exclude": "main.sent",
+        "at": "2024-04-01",
+    }
+    first = list(shop.recommend(**job))
+    assert len(first) > 60 and list(shop.recommend(**job)) == first
+
+
 def test_a_segment_of_nobody_starts_no_campaign(shop):
     shop.sql("create table main.nobody as select user_id from rec.events where false")
     assert not shop.recommend(users="main.nobody", campaign="spring", holdout=0.5, against="trending")
@@ -175,6 +189,7 @@ def test_exposures_have_the_logs_ids_and_survive_a_change_of_their_type(anywhere
         ("recommend --all --campaign x --holdout 0 --against popular", 2, "nobody would get"),
         ("recommend --all --campaign x --against best", 2, "trending, again, or a schema"),
         ("recommend --all --campaign x --at 01/02/2024", 2, "such as 2025-07-01"),
+        ("recommend --all --campaign x --output absent/mailing.csv", 1, "cannot be written"),
         ("recommend --all --holdout 0.1", 2, "Name it with --campaign"),
         ("recommend --basket i01 --campaign x", 2, "single users"),
         ("recommend --all --campaign spring --holdout 0.5", 2, "began with --holdout 0.2"),

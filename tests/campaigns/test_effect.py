@@ -32,7 +32,9 @@ def counted(lines, exposed, first_day, last_day):
     for (user, arm, shown), listed in exposed.groupby(["user_id", "arm", "shown_at"]):
         own = lines[(lines.user == user) & (lines.kind == "purchase")]
         own = own[own.time.between(shown + first_day * DAY, shown + last_day * DAY, "left")]
-        kept = own.groupby("item").quantity.sum().clip(lower=0)
+        kept = pd.Series(0, own.item.unique())
+        for (_, item), gained in own.groupby(["time", "item"]).quantity.sum().items():
+            kept[item] = max(kept[item] + gained, 0)
         on_list = kept[kept.index.isin(listed.item_id)].sum()
         found.append((arm, kept.sum() > 0, kept.sum(), on_list, own.amount.sum()))
     return pd.DataFrame(found, columns=["arm", *MEASURES]).astype(dict.fromkeys(MEASURES, float))
@@ -56,9 +58,11 @@ def test_the_figures_equal_an_independent_count(anywhere, capsys):
         y, x, is_treated = after[measure], before[measure], after.arm == "treated"
         theta = np.polyfit(*(each - each.groupby(after.arm).transform("mean") for each in (x, y)), 1)[0]
         arms = [(y - theta * x)[is_treated == side] for side in (True, False)]
-        test, gap = stats.ttest_ind(*arms, equal_var=False), arms[0].mean() - arms[1].mean()
-        means = y[is_treated].mean(), y[~is_treated].mean()
-        assert row == pytest.approx((measure, *means, gap, *test.confidence_interval(), test.pvalue))
+        welch, gap = stats.ttest_ind(*arms, equal_var=False), arms[0].mean() - arms[1].mean()
+        pooled = pd.concat(each - each.mean() for each in arms).var() * sum(1 / len(each) for each in arms)
+        spread = stats.t(welch.df, gap, max(gap / welch.statistic, pooled**0.5))
+        means, p_value = (y[is_treated].mean(), y[~is_treated].mean()), 2 * min(spread.cdf(0), spread.sf(0))
+        assert row == pytest.approx((measure, *means, gap, *spread.interval(0.95), p_value))
     assert "too small to tell" in effect.remark and not capsys.readouterr().err
 
 
@@ -87,6 +91,7 @@ def test_a_planted_effect_is_recovered_and_said(amount, verb):
         ([("purchase", 2, 20), ("refund", 1, None)], 1, 10),
         ([("purchase", 2, 20), ("purchase", 1, 10), ("refund", None, None)], 0, 0),
         ([("purchase", -1, -10)], 0, -10),
+        ([("purchase", -1, -10), ("refund", None, None), ("purchase", 1, 12)], 1, 2),
         ([("purchase", 0, 0), ("add_to_cart", 1, 10), ("impression", None, 10)], 0, 0),
         ([("purchase", 0.5, 4), ("dislike", None, None), ("remove_from_cart", 1, 4)], 1, 4),
     ],
@@ -115,6 +120,8 @@ def test_it_warns_of_an_open_horizon_uneven_arms_and_a_log_that_begins_late(rec,
     assert rec.effect("spring")[3] == ("amount", *[None] * 6)
     said = capsys.readouterr().err
     assert "do not match the share" in said and "the data only on 2024-03-08" in said
+    rec.load_events(lines.assign(user="new-" + lines.user), replace=True)
+    assert "too small" in rec.effect("spring").remark and "None of its users" in capsys.readouterr().err
 
 
 def test_in_a_log_of_dates_the_first_days_orders_do_not_pass_for_earlier_ones(rec):
@@ -147,6 +154,14 @@ def test_intervals_cover_nothing_as_often_as_they_claim_even_where_few_buy(rate,
     splits = (draw.random(1000) < 0.1 for _ in range(1000))
     found = [difference(arm_of(x[~held], y[~held]), arm_of(x[held], y[held])) for held in splits]
     assert 0.93 <= np.mean([each.low <= 0 <= each.high for each in found]) <= most
+
+
+def test_a_few_big_spenders_do_not_make_an_empty_campaign_look_as_if_it_earned():
+    draw = np.random.default_rng(0)
+    x, y = (draw.random((2, 2000)) < 0.1) * draw.lognormal(3, 1.2, (2, 2000))
+    splits = (draw.random(2000) < 0.1 for _ in range(1000))
+    found = [difference(arm_of(x[~held], y[~held]), arm_of(x[held], y[held])) for held in splits]
+    assert max(np.mean([(each.low > 0, each.high < 0) for each in found], axis=0)) < 0.03
 
 
 def test_the_smallest_effect_is_found_four_times_in_five():
