@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 # With fewer users who did anything, an arm's own variance is mostly luck, and may be 0.
 _FEWEST_ACTIVE = 10
+_FEWEST_EFFECTIVE = 50
 # In standard errors: found four times in five, by a test at 5%.
 _DETECTABLE = 2.8
 
@@ -37,7 +38,7 @@ class Difference:
 
 
 def difference(treated: Arm, control: Arm, is_adjusted: bool = True) -> Difference:
-    """The 95% interval is Welch's, or that of the pooled variance if that is wider."""
+    """With Welch's 95% interval, which is widened where few users decide it."""
     from scipy.special import stdtr, stdtrit
 
     arms = treated, control
@@ -46,11 +47,12 @@ def difference(treated: Arm, control: Arm, is_adjusted: bool = True) -> Differen
     theta = _theta(*arms) if is_adjusted else 0
     estimate = treated.mean_y - control.mean_y - theta * (treated.mean_x - control.mean_x)
     parts = [arm.squares(theta) / (arm.users - 1) / arm.users for arm in arms]
-    # A small arm that happens to lack the big spenders has a low mean and a low variance, and would flatter.
-    users, pooled = treated.users + control.users, _pooled_variance(theta, *arms)
-    if min(arm.active_users for arm in arms) < _FEWEST_ACTIVE or not pooled:
-        pooled += estimate**2 / (users - 1)  # As if the arms were drawn again from all these users.
-    variance = max(sum(parts), pooled)
+    variance, users = sum(parts), treated.users + control.users
+    if _rests_on_few(*arms):
+        variance = max(variance, _pooled_variance(theta, *arms))
+    if min(arm.active_users for arm in arms) < _FEWEST_ACTIVE or not variance:
+        # What it would be if the arms were drawn again from all these users.
+        variance = max(variance, _pooled_variance(theta, *arms) + estimate**2 / (users - 1))
     if variance < 1e-24:
         return Difference(0.0, 0.0, 0.0, 1.0)
     spread = sum(part**2 / (arm.users - 1) for part, arm in zip(parts, arms, strict=True))
@@ -69,6 +71,15 @@ def chance_of_split(control: int, users: int, share: float) -> float:
     from scipy.special import bdtr
 
     return min(2 * float(min(bdtr(control, users, share), bdtr(users - control, users, 1 - share))), 1)
+
+
+def _rests_on_few(*arms: Arm) -> bool:
+    """Whether the smaller arm's sum comes from a few big spenders, by Kish's effective number.
+
+    An arm that happens to lack them has both a low mean and a low variance, which would flatter the other.
+    """
+    small, large = sorted(arms, key=lambda arm: arm.users)
+    return small.users * large.mean_y**2 < _FEWEST_EFFECTIVE * (large.mean_y**2 + large.variance_y)
 
 
 def _theta(*arms: Arm) -> float:

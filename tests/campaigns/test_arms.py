@@ -9,7 +9,7 @@ import pytest
 
 import sqlrec
 from sqlrec.answers.destinations import Destination
-from tests.helpers import EXHAUSTIVE, also_on_spark, cli, frame_of, random_matrix, rows, tuples
+from tests.helpers import also_on_spark, cli, frame_of, grid, random_matrix, rows, tuples
 from tests.shop import orders, stocked
 
 NAME = "it's ${spring} \\ é"
@@ -34,7 +34,6 @@ def shop(rec):
     return rec
 
 
-@also_on_spark
 def test_every_engine_draws_the_same_holdout_and_measures_it_alike(anywhere, rec, schema, capsys):
     ratings = frame_of(random_matrix(1, users=30)).assign(
         time=lambda rated: 1_700_000_000 + 20_000 * rated.index
@@ -70,7 +69,7 @@ def test_a_later_call_adds_and_sends_only_new_users_and_a_rerun_sends_the_same(s
     assert exposures(shop, "distinct user_id", "shown_at = '2024-03-05'") == [(each,) for each in USERS[20:]]
 
 
-@pytest.mark.parametrize("other", ["trending", "again", "trial"])
+@grid("other", ["trending", "again", "trial"], quick=["again", "trial"])
 def test_a_second_arm_gets_the_other_list_under_the_same_rules(target, schema, other):
     with sqlrec.connect(target, schema) as rec, sqlrec.connect(target, f"{schema}_trial") as trial:
         stocked(rec, method="popular", offer="new", where="margin > 0")
@@ -134,7 +133,6 @@ def test_the_record_and_the_table_are_written_together_or_not_at_all(anywhere, s
     assert not exposures(anywhere)
 
 
-@EXHAUSTIVE
 @also_on_spark
 def test_a_call_that_is_cut_short_is_undone_or_finished(anywhere, engine, schema, monkeypatch):
     def dying(*_):

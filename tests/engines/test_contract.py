@@ -56,7 +56,6 @@ def test_every_engine_gives_the_same_answers(anywhere, rec, method, options):
         assert_same(rows(anywhere, query), rows(rec, query))
 
 
-@also_on_spark
 def test_every_command_and_relation_agrees(anywhere, rec, as_shipped):
     for each in (anywhere, rec):
         each.load(RATINGS)

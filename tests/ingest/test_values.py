@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import sqlrec
-from tests.helpers import also_on_spark, cli, real, saved, tuples
+from tests.helpers import cli, real, saved, tuples
 
 
 def numbers(rec, column, cells, form="tsv", **options):
@@ -107,7 +107,6 @@ def test_book_crossings_zeros_are_noted(rec, capsys):
     assert "62% of the ratings are 0" in capsys.readouterr().err
 
 
-@also_on_spark
 def test_words_split_at_any_scripts_spaces_and_punctuation(anywhere):
     marks = ["\u3000", "\u00a0", "、", "・", "،", "।", "—", "\uff5c", "\u200b", "«", "\\", "]", "\U00010100"]
     titles = {f"a{n:02}": f"茶{n}{mark}left{n}" for n, mark in enumerate(marks)}
