@@ -64,7 +64,6 @@ def _in_stored_types(engine: Engine, scope: Scope, lists: str) -> Scope:
             raise InputError(
                 f"The users' ids are of type {stored['user_id']}, and {text!r} is not. Nothing was recorded."
             )
-    casts = {name: f"cast({name} as {stored[name]})" for name in ("item_id", "via_item_id")} | {
-        "user_id": user
-    }
+    casts = {name: f"cast({name} as {stored[name]})" for name in ("item_id", "via_item_id")}
+    casts["user_id"] = user
     return scope.with_values(**{f"stored_{name}": lambda _, cast=cast: cast for name, cast in casts.items()})

@@ -142,7 +142,7 @@ def test_a_call_that_is_cut_short_is_undone_or_finished(anywhere, engine, schema
     anywhere.fit("baseline")
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Destination, "write", dying)
-        anywhere.recommend(all=True, n=1, campaign="spring", into=f"{schema}.mailing")
+        anywhere.recommend(all=True, n=1, campaign="spring", holdout=0.5, into=f"{schema}.mailing")
     anywhere.migrate()
     names = anywhere._engine.relations()
     assert (len(exposures(anywhere)), "mailing" in names) == ((14, True) if engine == "spark" else (0, False))

@@ -188,7 +188,7 @@ def test_a_users_view_survives_a_change_of_method(anywhere):
     anywhere.load(RATINGS)
     anywhere.fit("baseline")
     rows(anywhere, "create view rec.mine as select basis from rec.predictions where user_id = 'u001'")
-    anywhere.fit("knn")
+    anywhere.fit("knn", keep=0)
     assert ("neighbours",) in tuples(anywhere, "select * from rec.mine")
     assert not [name for name in anywhere._engine.relations() if name.startswith("sqlrec_1_")]
 

@@ -70,12 +70,12 @@ def test_a_call_whose_fit_is_taken_away_is_answered_by_the_next(shop, postgres_u
     waiting = "select count(*) from pg_locks where not granted and relation = cast(%s as regclass)"
     links, asked, publish = f"{schema}.sqlrec_1_links", [], fits.publish
 
-    def after_a_call_has_begun(model):
+    def after_a_call_has_begun(*arguments):
         holder.execute(f"lock table {links}")
         asked.append(threads.submit(answers, postgres_url, schema))
         while not holder.execute(waiting, [links]).fetchall()[0][0]:
             assert not asked[0].done()
-        publish(model)
+        publish(*arguments)
 
     with ThreadPoolExecutor(1) as threads, psycopg.connect(postgres_url) as holder:
         monkeypatch.setattr(fits, "publish", after_a_call_has_begun)
