@@ -101,3 +101,15 @@ def test_a_kill_during_a_migration_leaves_views_that_answer(request):
         if run.returncode != -signal.SIGKILL:
             break
     assert kills >= 5 and run.returncode == 0
+
+
+def test_a_released_model_joins_the_history_is_checked_against_and_can_be_returned_to(request):
+    with sqlrec.connect(restored(release, "duckdb", request), "orders") as rec:
+        lists = list(rec.recommend("u003"))
+        [(fit_id, users)] = tuples(rec, "select fit_id, users from rec.fits where is_live")
+        assert users == rec.info()[0].event_users
+        rec.fit("popular")
+        assert rec.rollback()[0].fit_id == fit_id and list(rec.recommend("u003")) == lists
+        rec.sql("delete from orders.events where user_id <> 'u003'")
+        with pytest.raises(sqlrec.StateError, match=f"It had {users} users"):
+            rec.refresh()
