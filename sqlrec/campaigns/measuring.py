@@ -38,7 +38,8 @@ class Log:
     @classmethod
     def of(cls, engine: Engine, live: Model | None) -> Self:
         method = live.method if live else method_named(Next.name, {})
-        fit = readings.with_readings(engine, Fit(method, rules.schema_facts(engine, method)), None)
+        schema = live.fit.schema if live else rules.schema_facts(engine, method)
+        fit = readings.with_readings(engine, Fit(method, schema), None)
         whole = fits.scope_of_data(engine)
         scope = without_ignored(whole, fit, live.tables.get("ignored_items") if live else None)
         has_events = "events" in logs_in_use(engine)

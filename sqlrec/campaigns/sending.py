@@ -26,7 +26,7 @@ def send(
             engine.insert(recorded, f"select * from {exposures}")
             return deliver(select)
     if not into:
-        return _record_and(engine, exposures, lambda: deliver(select))
+        return _record_and_deliver(engine, exposures, select, deliver)
     engine.create_table(engine.qualified(_RECORD), f"select * from {exposures}")
     engine.create_table(engine.qualified(_ROWS), select)
     engine.execute(
@@ -51,7 +51,7 @@ def finish_sending(engine: Engine) -> None:
 def _send_outbox(engine: Engine, deliver: Callable[[str], Result]) -> Result:
     try:
         rows = f"select * from {engine.qualified(_ROWS)}"
-        delivered = _record_and(engine, engine.qualified(_RECORD), lambda: deliver(rows))
+        delivered = _record_and_deliver(engine, engine.qualified(_RECORD), rows, deliver)
     except SqlrecError:
         with suppress(SqlrecError):
             _empty_outbox(engine)
@@ -60,12 +60,14 @@ def _send_outbox(engine: Engine, deliver: Callable[[str], Result]) -> Result:
     return delivered
 
 
-def _record_and(engine: Engine, exposures: str, deliver: Callable[[], Result]) -> Result:
+def _record_and_deliver(
+    engine: Engine, exposures: str, select: str, deliver: Callable[[str], Result]
+) -> Result:
     """The record goes first, so that no list is ever sent without one. Doing this twice does no harm."""
     recorded = engine.qualified(EXPOSURES)
     engine.replace_rows(recorded, f"select * from {exposures}", (exposures, _KEYS))
     try:
-        return deliver()
+        return deliver(select)
     except SqlrecError:
         engine.replace_rows(recorded, None, (exposures, _KEYS))
         raise

@@ -121,7 +121,8 @@ def next_fit_id(engine: Engine) -> int:
 
 def earlier_ids(engine: Engine) -> list[int]:
     """Of the fits that are kept beside the live one, the latest first."""
-    return [each for each in fit_log.kept_ids(engine)[1:] if "fit_record" in tables_of(engine, each)]
+    present = engine.relations()
+    return [each for each in fit_log.kept_ids(engine)[1:] if f"{prefix_of(each)}fit_record" in present]
 
 
 def recording(fit_id: int, method: Method) -> Table:

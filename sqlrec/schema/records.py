@@ -1,5 +1,7 @@
 """The public views of what outlives a model: `fits` and `exposures`."""
 
+from collections.abc import Mapping
+
 from sqlrec.compiler import Scope
 from sqlrec.engines import Engine
 from sqlrec.messages import note
@@ -11,14 +13,15 @@ EXPOSURES = "sqlrec_exposures"
 _SOURCES = {"fits": (FIT_LOG, "fit_log"), "exposures": (EXPOSURES, "recorded")}
 
 
-def _is_ours(engine: Engine, name: str) -> bool:
-    return engine.relations().get(name) == "view" and _SOURCES[name][0] in engine.view_text(name)
+def _is_ours(engine: Engine, name: str, present: Mapping[str, str]) -> bool:
+    return present.get(name) == "view" and _SOURCES[name][0] in engine.view_text(name)
 
 
 def show(engine: Engine, *names: str) -> None:
     """Make these views, or make them again."""
+    present = engine.relations()
     for name in names:
-        if name in engine.relations() and not _is_ours(engine, name):
+        if name in present and not _is_ours(engine, name, present):
             note(
                 f"{engine.schema}.{name} exists, and sqlrec did not create it, so the schema goes without "
                 "ours."
@@ -31,8 +34,9 @@ def show(engine: Engine, *names: str) -> None:
 
 def relations(engine: Engine) -> list[str]:
     """The tables, and those of the views that are sqlrec's."""
+    present = engine.relations()
     return [
-        *(name for name in _SOURCES if _is_ours(engine, name)),
+        *(name for name in _SOURCES if _is_ours(engine, name, present)),
         *(table for table, _ in _SOURCES.values()),
     ]
 

@@ -88,7 +88,7 @@ def worth_showing(fit: Fit) -> dict[str, Any]:
         "gap",
         "deviation",
         "catalogue_items",
-        "_out_ratings",
+        "held_out_ratings",
     )
     kinds = {"converged": bool, "factors": int}
     numbers = {name: kinds.get(name, float)(value) for name, value in fit.parameters.items()} | asdict(facts)
