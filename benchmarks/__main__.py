@@ -11,6 +11,7 @@ PARTS = (
     "accuracy",
     "events",
     "release",
+    "release_fits",
     "serving",
     "refreshing",
     "nights",
@@ -18,6 +19,7 @@ PARTS = (
     "scale",
     "scale_of_events",
     "engines",
+    "cluster",
     "ebcr",
     "relevance",
 )

@@ -1,44 +1,44 @@
-"""The same fits on DuckDB, PostgreSQL and Spark: their times, and how far their answers differ."""
+"""The same fits on DuckDB and on PostgreSQL: their times, and how far their answers differ."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 import sqlrec
 from benchmarks.data import Sizes, ebcr_folds
+from benchmarks.event_tasks import whole_log
+from benchmarks.generator import generate_events
 from benchmarks.measuring import print_table, seconds_of
-from tests.servers import postgres_server, spark_server
+from tests.servers import postgres_server
 
 _LISTED_USERS = 20
 
 
-def run(sizes: Sizes, folder: Path) -> None:
-    train, test = next(ebcr_folds(sizes.ratings("ml-100k")))
-    users = list(train.user.unique()[:_LISTED_USERS])
-    rows: list[dict[str, Any]] = []
-    first: dict[str, Any] = {}
-
-    def measure(engine: str, target: Any, *more: str) -> None:
-        with sqlrec.connect(target) as rec:
-            rec.load(train)
-            for method in sizes.pick(("ebcr", "blend --factors 0", *more), ["baseline"]):
-                seconds = seconds_of(rec.fit, method)
-                predicted = rec.predict(pairs=test).to_pandas().prediction
-                listed = [row.item_id for row in rec.recommend(users)]
-                duck_predicted, duck_listed = first.setdefault(method, (predicted, listed))
-                rows.append(
-                    {
-                        "engine": engine,
-                        "method": method,
-                        "fit, s": seconds,
-                        "largest difference from DuckDB": f"{(predicted - duck_predicted).abs().max():.0e}",
-                        f"same top tens, {len(users)} users": listed == duck_listed,
-                    }
-                )
-
-    measure("DuckDB", folder / "benchmark.duckdb", "blend")
+def _fits(sizes: Sizes) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    for name in sizes.pick(("ml-100k", "ml-1m"), ["generated"]):
+        yield name, "blend", next(ebcr_folds(sizes.ratings(name)))[0]
+    yield "generated events", "next", generate_events(sizes.pick(40_000, 1000))
     if not sizes.tiny:
-        with postgres_server() as url:
-            measure("PostgreSQL", url, "blend")
-        with spark_server() as (session, _):
-            measure("Spark", session)
-    print_table("ML-100K, first fold", rows)
+        yield "amazon-beauty", "next", whole_log("amazon-beauty", tiny=False).fitted
+
+
+def _fitted(target: Any, schema: str, method: str, data: pd.DataFrame) -> tuple[float, pd.DataFrame]:
+    with sqlrec.connect(target, schema) as rec:
+        (rec.load_events if method == "next" else rec.load)(data)
+        seconds = seconds_of(rec.fit, method)
+        return seconds, rec.recommend(list(data.iloc[:, 0].unique()[:_LISTED_USERS])).to_pandas()
+
+
+def run(sizes: Sizes, folder: Path) -> None:
+    with postgres_server() as url:
+        for number, (name, method, data) in enumerate(_fits(sizes)):
+            (duck, ours), (postgres, theirs) = (
+                _fitted(target, f"trial_{number}", method, data)
+                for target in (folder / "benchmark.duckdb", url)
+            )
+            row = {"DuckDB, s": duck, "PostgreSQL, s": postgres, "times as long": postgres / duck}
+            row |= {"largest difference of a score": f"{(ours.score - theirs.score).abs().max():.0e}"}
+            row |= {f"same top tens, {_LISTED_USERS} users": ours.item_id.equals(theirs.item_id)}
+            print_table(f"Fitting {method} to {name}", [row])

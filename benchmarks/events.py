@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from benchmarks.data import Sizes
 from benchmarks.event_tasks import Task, ndcg, tasks
@@ -13,17 +14,17 @@ _SASREC_ALLOWANCE = {"Beauty": 10, "Retail, new items": 2, "Generated": 0.2}
 _WITH_TIFU = ("Retail, any item", "Generated")
 
 
-def loaded(task: Task, folder: Path, source: Path | None = None) -> Cost:
+def loaded(task: Task, folder: Path, **where: Any) -> Cost:
     """Writes the task's files, and loads what is to be fitted into a new database."""
     (folder / "benchmark.duckdb").unlink(missing_ok=True)
     for name, events in (("train", task.fitted), ("live", task.live)):
         events.rename(columns={"user_id": "user", "item_id": "item"}).to_csv(
             folder / f"{name}.csv", index=False
         )
-    cost = sqlrec_command(folder, "load-events", "train.csv", source=source)
+    cost = sqlrec_command(folder, "load-events", "train.csv", **where)
     if task.items is not None:
         task.items.to_csv(folder / "items.csv", index=False)
-        cost += sqlrec_command(folder, "load-items", "items.csv", source=source)
+        cost += sqlrec_command(folder, "load-items", "items.csv", **where)
     return cost
 
 

@@ -41,10 +41,12 @@ def seconds_of(work: Callable[..., object], *arguments: object) -> float:
     return time.perf_counter() - started
 
 
-def sqlrec_command(folder: Path, *arguments: object, source: Path | None = None) -> Cost:
+def sqlrec_command(
+    folder: Path, *arguments: object, source: Path | None = None, db: str = "benchmark.duckdb"
+) -> Cost:
     """`source` is a checkout to run in place of the installed one."""
     command = [sys.executable, "-c", _SQLREC, *map(str, arguments)]
-    environment, started = os.environ | {"SQLREC_DB": "benchmark.duckdb"}, time.monotonic()
+    environment, started = os.environ | {"SQLREC_DB": db}, time.monotonic()
     environment |= {"PYTHONPATH": str(source)} if source else {}
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     if done.returncode:

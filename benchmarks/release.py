@@ -40,6 +40,8 @@ def run(sizes: Sizes, folder: Path) -> None:
     for task in _tasks(sizes):
         rows = []
         for name, source in (("sqlrec", None), (RELEASE, release)):
-            cost = loaded(task, folder, source) + sqlrec_command(folder, "fit", *task.options, source=source)
+            cost = loaded(task, folder, source=source) + sqlrec_command(
+                folder, "fit", *task.options, source=source
+            )
             rows.append({"": name, "seconds": cost.seconds, "peak MB": cost.peak_mb})
         print_table(task.name, rows)

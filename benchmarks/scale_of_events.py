@@ -13,8 +13,8 @@ def run(sizes: Sizes, folder: Path) -> None:
         (folder / "benchmark.duckdb").unlink(missing_ok=True)
         generate_events(events).to_csv(folder / "events.csv", index=False)
         loading = sqlrec_command(folder, "load-events", "events.csv", "--memory-limit", "4GB")
-        fitting = sqlrec_command(folder, "fit", "--store-top", 0, "--memory-limit", "4GB")
+        fitting = sqlrec_command(folder, "fit", "--memory-limit", "4GB")
         size = (folder / "benchmark.duckdb").stat().st_size / 2**20
         loaded = {"events": f"{events:,}", "load, s": loading.seconds, "load, MB": loading.peak_mb}
         rows.append(loaded | {"fit, s": fitting.seconds, "fit, MB": fitting.peak_mb, "file, MB": size})
-    print_table("Generated events, with no stored lists, under --memory-limit 4GB", rows)
+    print_table("Generated events, with stored lists, under --memory-limit 4GB", rows)

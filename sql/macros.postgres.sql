@@ -11,7 +11,7 @@ create macro epoch_of(moment) as cast(extract(epoch from moment) as double);
 create macro number_of(text) as cast(cast('x' || substr(md5(text), 1, 8) as bit(32)) as bigint);
 create macro pieces_of(text) as unnest(string_to_array(text, ' '));
 create macro numbers_to(last) as generate_series(1, last);
-create macro once(expression) as (expression + 0 * random());  -- Else the planner writes it out at each use.
+create macro once(expression) as case when clock_timestamp() is not null then expression end;  -- Else the planner writes it out at each use.
 create macro hash_of(id) as encode(sha256(convert_to(id, 'UTF8')), 'hex');
 create macro text_once(expression) as case when random() >= 0 then expression end;
 create macro nth_largest(x, n) as (array_remove(array_agg(x order by x desc), null))[least(count(x), n)];

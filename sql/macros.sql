@@ -63,6 +63,9 @@ create macro draw(seed) as md5(seed);
 -- An id of `items` or of the log, in a type that both have.
 create macro joinable(id) as ((id)$to_shared_type);
 
+-- One more key for a window: without it, all the rows that lack an id would be one partition, and one task's work.
+create macro when_missing(id, other_key) as case when id is null then other_key end;
+
 -- What to order ids by, so that every engine orders them alike.
 create macro bytewise(id) as id;
 

@@ -1,5 +1,6 @@
 """Real servers on loopback, started for the tests and stopped after them."""
 
+import json
 import os
 import select
 import shutil
@@ -13,6 +14,8 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
+
+TWO_EXECUTORS = "local-cluster[2,1,2048]"
 
 
 def free_port():
@@ -153,7 +156,7 @@ def can_run_spark():
 
 
 @contextmanager
-def spark_server(more_settings=()):
+def spark_server(more_settings=(), master="local[2]"):
     """Yields a local session, and the address at which it also serves Spark Connect."""
     from pyspark.sql import SparkSession
 
@@ -165,15 +168,44 @@ def spark_server(more_settings=()):
             "spark.ui.enabled": False,
             "spark.ui.showConsoleProgress": False,
             "spark.log.level": "OFF",
-            "spark.sql.shuffle.partitions": 2,
             "spark.sql.warehouse.dir": folder,
             "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
             "spark.connect.grpc.binding.address": "127.0.0.1",
             "spark.connect.grpc.binding.port": port,
             **dict(more_settings),
         }
-        session = SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
+        session = SparkSession.builder.master(master).config(map=settings).getOrCreate()
         try:
             yield session, f"sc://127.0.0.1:{port}"
         finally:
             session.stop()
+
+
+@contextmanager
+def spark_process(master, more_settings=()):
+    """Yields the address of a new Spark, and its process. One process can hold only one."""
+    # Executors are started from an installation, which pip's package does not say that it is.
+    home = {"SPARK_HOME": find_spec("pyspark").submodule_search_locations[0], "SPARK_SCALA_VERSION": "2.13"}
+    command = [sys.executable, __file__, master, json.dumps(dict(more_settings))]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(command, cwd=folder, env=os.environ | home, text=True, **pipes) as server,
+    ):
+        yield next(line.strip() for line in server.stdout if line.startswith("sc://")), server
+
+
+def executors_of(process_id):
+    """The ids of the executors that this process has started, however far down."""
+    threads = Path(f"/proc/{process_id}/task").glob("*/children")
+    for child in [int(child) for listing in threads for child in listing.read_text().split()]:
+        if b"CoarseGrainedExecutorBackend" in Path(f"/proc/{child}/cmdline").read_bytes():
+            yield child
+        else:
+            yield from executors_of(child)
+
+
+if __name__ == "__main__":
+    with spark_server(json.loads(sys.argv[2]), sys.argv[1]) as (_, address):
+        print(address, flush=True)
+        sys.stdin.read()

@@ -18,22 +18,37 @@ owned as (
         on_day,
         item_id
     from dated
-    window one_number as (partition by basket_id, case when basket_id is null then user_text end)
+    window one_number as (partition by basket_id, when_missing(basket_id, user_text))
 ),
 
 named as (
-    select distinct basket_id, owner, case when basket_id is null or owner is null then on_day end as on_day, item_id
+    select distinct
+        concat_ws(
+            ' ',
+            coalesce(length(basket_id), -1),
+            coalesce(length(owner), -1),
+            basket_id,
+            owner,
+            case when basket_id is null or owner is null then cast(on_day as string) end
+        ) as name,
+        item_id
     from owned
 ),
 
-numbered as (
-    select
-        cast(dense_rank() over (order by basket_id, owner, on_day) as int) as basket,
-        item_id,
-        count(*) over (partition by basket_id, owner, on_day) as size
+baskets as (
+    select name, cast(row_number() over (order by name) as int) as basket
     from named
+    group by name
+    having count(*) <= largest_basket()
+),
+
+item_numbers as (
+    select item_id, cast(row_number() over (order by bytewise(item_id)) as int) as basket_item_key
+    from dated
+    group by item_id
 )
 
-select basket, item_id, cast(dense_rank() over (order by bytewise(item_id)) as int) as basket_item_key
-from numbered
-where size <= largest_basket()
+select baskets.basket, named.item_id, item_numbers.basket_item_key
+from named
+join baskets on baskets.name = named.name
+join item_numbers on item_numbers.item_id = named.item_id

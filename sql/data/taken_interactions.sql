@@ -1,6 +1,7 @@
 -- One row per interaction that shows interest: it has a weight and is no return, and its user did not take it back.
 -- An occasion is a user's basket, or else what they did at one time. Its `age` is the number of their later occasions,
--- and all that has no time is one occasion, the oldest. `verb` is what a reason may say that the user did.
+-- and all that has no time is one occasion, the oldest. A row with no user has no meaningful age.
+-- `verb` is what a reason may say that the user did.
 -- supplies: histories otherwise
 with taken as (
     select
@@ -12,7 +13,7 @@ with taken as (
         end as verb,
         case
             when basket_id is null then occurred_at
-            else min(occurred_at) over (partition by user_id, basket_id)
+            else min(occurred_at) over (partition by user_id, basket_id, when_missing(basket_id, item_id))
         end as occasion_time
     from judged_interactions
     where least(coalesce(quantity, 1), weight, stands) > 0  -- As one condition, PostgreSQL expects more rows of it.
@@ -26,6 +27,6 @@ in_baskets as (
 select
     *,
     dense_rank() over (
-        partition by user_id order by occasion_time desc nulls last, bytewise(occasion_basket) desc
+        partition by user_id, when_missing(user_id, item_id) order by occasion_time desc nulls last, bytewise(occasion_basket) desc
     ) - 1 as age
 from in_baskets

@@ -6,13 +6,33 @@ with times as (
     select epoch_of(occurred_at) as moment from taken_interactions where occurred_at is not null
 ),
 
+-- Times are counted by the hour, so that only the three hours which hold a percentile need to be put in order.
+hours as (
+    select
+        hour,
+        sum(count(*)) over () as events,
+        sum(count(*)) over (order by hour) - count(*) as before_hour,
+        count(*) as in_hour
+    from (select floor(moment / 3600) as hour from times) as hourly
+    group by hour
+),
+
+placed as (
+    select moment, events, before_hour + count(*) over (partition by hour order by moment) as place
+    from times
+    join hours on hours.hour = floor(times.moment / 3600)
+    where ceil(events / 10.0) - before_hour between 1 and in_hour
+        or ceil(events * 3 / 4.0) - before_hour between 1 and in_hour
+        or ceil(events * 9 / 10.0) - before_hour between 1 and in_hour
+),
+
 bulk as (
     select
-        count(*) as events,
-        percentile_disc(0.1) within group (order by moment) as early,
-        percentile_disc(0.75) within group (order by moment) as recent,
-        percentile_disc(0.9) within group (order by moment) as late
-    from times
+        cast(max(events) as bigint) as events,
+        min(case when 10 * place >= events then moment end) as early,
+        min(case when 4 * place >= 3 * events then moment end) as recent,
+        min(case when 10 * place >= 9 * events then moment end) as late
+    from placed
 ),
 
 last_moments as (
@@ -27,13 +47,20 @@ silences as (
     from last_moments
 ),
 
-before_strays as (
-    select min(moment) as last_moment
+limits as (
+    select
+        events,
+        early,
+        late,
+        min(case
+            when length > 86400
+                and later_events <= least(greatest(few_rows(), events / 1000.0), events / 10.0)
+                and length * (events / 4.0 - later_events) / greatest(moment - recent, 86400) >= 4 * (later_events + 1)
+                then moment
+        end) as before_strays
     from silences
     cross join bulk
-    where length > 86400
-        and later_events <= least(greatest(few_rows(), events / 1000.0), events / 10.0)
-        and length * (events / 4.0 - later_events) / greatest(moment - recent, 86400) >= 4 * (later_events + 1)
+    group by events, early, late
 )
 
 select
@@ -42,7 +69,7 @@ select
     greatest(max(moment) - min(early), 1) as span,
     min(events) - count(*) as strays
 from times
-cross join bulk
+cross join limits
 where events > least(few_rows(), (select count(*) from taken_interactions) / 10.0)
-    and coalesce(moment <= (select last_moment from before_strays), true)
+    and coalesce(moment <= before_strays, true)
     and (late = early or moment between early - 2 * (late - early) and late + 2 * (late - early))

@@ -6,12 +6,18 @@ with sized as (
         = case $side when 'user' then cast(errors.user_id as string) else cast(errors.item_id as string) end
 ),
 
-placed as (
-    select error, inside, n, least(floor(5 * percent_rank() over (order by n)), 4) as fifth
+by_size as (
+    select n, count(*) as ratings, sum(error * error) as squares, sum(cast(inside as double)) as inside
     from sized
+    group by n
+),
+
+placed as (
+    select *, least(floor(5 * cast(sum(ratings) over (order by n) - ratings as double) / greatest(sum(ratings) over () - 1, 1)), 4) as fifth
+    from by_size
 )
 
-select min(n) as fewest, max(n) as most, sqrt(avg(error * error)) as rmse, avg(cast(inside as double)) as inside
+select min(n) as fewest, max(n) as most, sqrt(sum(squares) / sum(ratings)) as rmse, sum(inside) / sum(ratings) as inside
 from placed
 group by fifth
 order by fifth

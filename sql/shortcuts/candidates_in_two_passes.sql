@@ -60,12 +60,15 @@ needed as materialized (
 ),
 
 by_links as (
-    select habits.target, links.item_key, summed_links()
-    from habits
-    join links on links.via_item_key = habits.item_key
-    where strength >= least_strength
-        and exists (select 1 from needed where needed.target = habits.target and needed.item_key = links.item_key)
-    group by habits.target, links.item_key
+    select target, item_key, summed_links()
+    from (
+        select target, links.item_key, once(again_last) as again_last, again_recent, again_all, together, follows, near, walk, alike
+        from habits
+        join links on links.via_item_key = habits.item_key
+        where strength >= least_strength
+    ) as reached
+    where exists (select 1 from needed where needed.target = reached.target and needed.item_key = reached.item_key)
+    group by target, item_key
 )
 
 select

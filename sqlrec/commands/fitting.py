@@ -132,7 +132,7 @@ def _published(model: Model, checks: Checks | None, keep: int | None) -> fits.St
     """Build beside the live model, from one copy of the data; then switch the views."""
     engine, fit_id = model.engine, fits.next_fit_id(model.engine)
     try:
-        with engine.scratch_space(), engine.frugal(_as_ratings(count_rows(engine))):
+        with engine.sized_for(_as_ratings(count_rows(engine))), engine.scratch_space():
             build = model.build(fits.prefix_of(fit_id)).run([fits.recording(fit_id, model.method)])
             model = model.fitted(build, checks.between_phases(build) if checks else phases.OF_A_FIT)
             build.run(fits.recording_numbers(build.history))

@@ -52,7 +52,7 @@ class Session:
                 self._migrate()
             # A row store would read them all to count them, and only DuckDB has a use for the number.
             rows = sum(count_rows(self.engine, "limit 0" if self.engine.dialect.indexed else "").values())
-            with _minding_the_disk(), self.engine.frugal(rows), self.engine.scratch_space():
+            with _minding_the_disk(), self.engine.sized_for(rows), self.engine.scratch_space():
                 yield
 
     def _migrate(self) -> None:

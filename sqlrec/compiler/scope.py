@@ -193,7 +193,7 @@ class _Linker:
         return evaluate(expression, constant)
 
     def _suppliers(self, name: str, arguments: Mapping[str, Any]) -> list[Template]:
-        """Those whose conditions hold, or else the one that supplies it otherwise."""
+        """Those whose conditions hold, the engine's own first; or else the one that supplies it otherwise."""
         able = [
             each
             for each in self.library.suppliers.get(name, [])
@@ -201,6 +201,7 @@ class _Linker:
         ]
         conditions = [(each, (each.supplies | each.form_of)[name]) for each in able]
         chosen = [each for each, holds in conditions if holds and self._value(holds, each, arguments)]
+        chosen = [each for each in chosen if each.engine] or chosen
         return chosen or [each for each, holds in conditions if holds is None]
 
     def file_for(self, name: str, arguments: Mapping[str, Any], reader: str) -> Template:

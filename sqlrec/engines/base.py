@@ -3,7 +3,7 @@
 import re
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import count
 from pathlib import Path
@@ -16,6 +16,7 @@ from sqlrec.result import Result
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
 
+SCRATCH = "sqlrec_scratch_"
 _scratch_numbers = count(1)
 
 
@@ -137,8 +138,8 @@ class Writer(ABC):
                     self.discard(table)
 
     def _new_scratch_name(self) -> str:
-        self._scratch.append(f"sqlrec_scratch_{next(_scratch_numbers)}")
-        return self._scratch[-1]
+        self._scratch.append(name := f"{SCRATCH}{next(_scratch_numbers)}")
+        return name
 
     def _drop_scratch(self, table: str) -> None:
         self.drop("table", table)
@@ -150,10 +151,12 @@ class Engine(Writer):
     # Joined rows past which a pair pass is refused unless the user insists.
     max_pair_work: ClassVar[float] = 2e10
     has_scratch_tables: ClassVar[bool] = True
+    # Whether a step must be cut up to fit in memory. If not, nothing is counted to size its blocks.
+    needs_blocks: ClassVar[bool] = True
 
     def __init__(self, schema: str) -> None:
         super().__init__(schema)
-        self._in_transaction = False
+        self._in_transaction = self._holds_lock = False
         self.turn = threading.RLock()
 
     @abstractmethod
@@ -179,7 +182,7 @@ class Engine(Writer):
         """Copy rows from the driver into a scratch table, and return its name."""
 
     @abstractmethod
-    def lock(self) -> AbstractContextManager[None]:
+    def _locked(self) -> AbstractContextManager[None]:
         """Hold the schema against other sqlrec writers, or raise `self.busy()`."""
 
     @abstractmethod
@@ -226,6 +229,19 @@ class Engine(Writer):
         """Surrounds each command. A connection serves one at a time."""
         with self.turn:
             yield
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Its holder may keep scratch tables in the schema, since the next one drops any that a kill left."""
+        with self._locked():
+            for name in self.relations():
+                if name.startswith(SCRATCH):
+                    self.drop_if_idle(self.qualified(name))
+            self._holds_lock = True
+            try:
+                yield
+            finally:
+                self._holds_lock = False
 
     def require_writable(self) -> None:
         """Raise if a command could not write now, or only by harming the caller's own transaction."""
@@ -298,10 +314,33 @@ class Engine(Writer):
         """A table's name as a stored view should hold it."""
         return parts
 
-    @contextmanager
-    def frugal(self, ratings: int) -> Iterator[None]:
-        """Hold memory to what work on this many ratings needs, where sqlrec is the one to decide."""
-        yield
+    def sized_for(self, rows: int) -> AbstractContextManager[None]:
+        """Fit the engine's settings to work on this many ratings, where sqlrec is the one to decide."""
+        return nullcontext()
+
+    def multiplying(self) -> AbstractContextManager[None]:
+        """Surrounds a step whose joins make far more rows than the data has."""
+        return nullcontext()
+
+    def in_lanes(self, work: Callable[["Engine"], None]) -> None:
+        """Go through a step's blocks. Of several connections, each does `work` on those that it claims."""
+        work(self)
+
+    def claims(self, block: int) -> bool:
+        return True
+
+    @property
+    def has_company(self) -> bool:
+        """Whether other connections are at work on the same step."""
+        return False
+
+    def shared_scratch(self, select: str) -> str:
+        """A scratch table that all those connections see."""
+        return self.scratch(select)
+
+    def laid_out(self, select: str) -> str:
+        """The query of a table, whose last ORDER BY only says which rows should be stored together."""
+        return select
 
     @contextmanager
     def sharing_limits(self) -> Iterator[Mapping[str, Any]]:

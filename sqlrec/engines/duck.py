@@ -5,7 +5,7 @@ import tempfile
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 from weakref import WeakKeyDictionary
@@ -123,7 +123,7 @@ class DuckEngine(Engine):
         self.turn = _turns.setdefault(connection, self.turn)
         self._limits: Mapping[str, Any] = {}
         self._is_read_only = self._chooses_memory = False
-        self._frugal_limit = self._allowed = 0
+        self._frugal_limit = self._allowed = self._room_for_passes = 0
 
     @classmethod
     def open(cls, path: Path, schema: str, read_only: bool, limits: Mapping[str, Any]) -> Self:
@@ -202,7 +202,7 @@ class DuckEngine(Engine):
             self._run(sql)
 
     def _run(self, sql: str) -> duckdb.DuckDBPyConnection:
-        """A limit that `frugal` chose gives way before a statement fails for it."""
+        """A limit that `sized_for` chose gives way before a statement fails for it."""
         while True:
             try:
                 return self._connection.execute(sql)
@@ -210,7 +210,27 @@ class DuckEngine(Engine):
                 if self._in_transaction or not self._frugal_limit or self._frugal_limit >= self._allowed:
                     raise
                 self._frugal_limit = min(self._frugal_limit * 3 // 2, self._allowed)
-                self._connection.execute(f"set memory_limit = '{self._frugal_limit} bytes'")
+                self._limit_memory(self._frugal_limit)
+
+    def _limit_memory(self, size: int) -> None:
+        self._connection.execute(f"set memory_limit = '{min(size, self._allowed)} bytes'")
+
+    def measure_scratch(self, table: str) -> None:
+        """Every pass reads these tables again, so large ones get room of their own and are not spilled."""
+        held = self.value("select memory_usage_bytes from duckdb_memory() where tag = 'IN_MEMORY_TABLE'")
+        if self._frugal_limit and held > self._room_for_passes + self._frugal_limit // 4:
+            self._room_for_passes = held
+            self._limit_memory(self._frugal_limit + held)
+
+    @contextmanager
+    def multiplying(self) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            if self._room_for_passes:
+                self._room_for_passes = 0
+                with suppress(duckdb.Error):
+                    self._limit_memory(self._frugal_limit)
 
     def fetch(self, sql: str) -> Result:
         with explained():
@@ -293,7 +313,7 @@ class DuckEngine(Engine):
         self.drop("table", f"temp.{table}")
 
     @contextmanager
-    def lock(self) -> Iterator[None]:
+    def _locked(self) -> Iterator[None]:
         lock = _locks[self._path or str(id(self._connection)), self.schema.lower()]
         if not lock.acquire(blocking=False):
             raise self.busy()
@@ -321,14 +341,14 @@ class DuckEngine(Engine):
         return 2**60 if shown == "Unlimited" else duck_settings.in_bytes(shown)
 
     @contextmanager
-    def frugal(self, ratings: int) -> Iterator[None]:
+    def sized_for(self, rows: int) -> Iterator[None]:
         # Left alone, DuckDB keeps all that it touches until it fills most of the machine.
         if not self._chooses_memory:
             yield
             return
         self._allowed = self._memory_limit()
         threads = self.value("select current_setting('threads')")
-        self._frugal_limit = min(self._allowed, threads * _BYTES_PER_THREAD + ratings * _BYTES_PER_RATING)
+        self._frugal_limit = min(self._allowed, threads * _BYTES_PER_THREAD + rows * _BYTES_PER_RATING)
         limit = f"{self._frugal_limit} bytes"
         try:
             with duck_settings.borrowed(self._connection, str(self._path), "memory_limit", limit):

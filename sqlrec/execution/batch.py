@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlrec.compiler import Scope
 from sqlrec.engines import Engine
-from sqlrec.execution.blocks import spans
+from sqlrec.execution.blocks import claimed
 from sqlrec.facts import Facts
 
 _ROWS_PER_ITEM = 20
@@ -32,7 +32,7 @@ class Batch:
         self, scopes: Sequence[Scope], firsts: range, cuts: Mapping[str, str]
     ) -> Iterator[list[Scope]]:
         """The scopes for each run of keys. `cuts` has the relations to narrow, each with its key."""
-        for span in spans(firsts, "Answering, block"):
+        for span in claimed(self.engine, firsts, "Answering, block"):
             # As tables, the parts have statistics, and the planner streams the large joins.
             parts = {
                 name: self.engine.prepared(f"select * from {scopes[0].read(name)} where {key} between {span}")

@@ -30,22 +30,27 @@ class Span(NamedTuple):
         return f"{self.first} and {self.last}"
 
 
-def spans(firsts: Sequence[int], label: str = "") -> Iterator[Span]:
+ALL_KEYS = Span(0, LAST_KEY)
+
+
+def spans(firsts: Sequence[int]) -> list[Span]:
     """Runs of keys that together cover every key. There is at least one."""
     starts = [0, *firsts[1:]]
-    runs = list(map(Span, starts, [*(start - 1 for start in starts[1:]), LAST_KEY]))
-    return tracked(runs, label) if label else iter(runs)
+    return list(map(Span, starts, [*(start - 1 for start in starts[1:]), LAST_KEY]))
+
+
+def claimed(lane: Engine, firsts: Sequence[int], label: str) -> Iterator[Span]:
+    """Those of the `spans` that fall to this connection."""
+    return (span for place, span in enumerate(tracked(spans(firsts), label)) if lane.claims(place))
 
 
 def queries(engine: Engine, scope: Scope, facts: Facts, step: Table) -> Iterator[str]:
-    """The step's query, or its blocks' queries, as many to a statement as keep the cores busy."""
-    if not step.blocks:
-        yield step.query(scope)
-        return
+    """The queries of the step's blocks, as many to a statement as keep the cores busy."""
+    assert step.blocks
     keys, at_once = engine.count(scope.read(step.blocks.table)), engine.blocks_at_once(facts.rows)
     size = max(int(engine.block_rows(facts.rows) / max(step.blocks.rows_per_key, 1)), 1)
     firsts = range(1, keys + 1, size if keys <= size else max(size // at_once, 1))
-    selects = (step.query(scope, span) for span in spans(firsts, "Gathering, block"))
+    selects = (step.query(scope, span) for span in claimed(engine, firsts, "Gathering, block"))
     while some := list(islice(selects, at_once)):
         yield some[0] if len(some) == 1 else "\nunion all\n".join(f"(\n{select}\n)" for select in some)
 
@@ -86,11 +91,14 @@ def tiling(engine: Engine, fit: Recipe, side: str, hashed_owners: int) -> Tiling
     return Tiling(owners, others, subjects) if pays else None
 
 
-def _first_subjects(engine: Engine, scope: Scope, facts: Facts, side: str) -> Sequence[int]:
+def _first_subjects(engine: Engine, scope: Scope, facts: Facts, step: PairPass) -> Sequence[int]:
     block_rows = engine.block_rows(facts.rows)
-    if facts.keys(side) ** 2 <= block_rows:
+    if facts.keys(step.side) ** 2 <= block_rows:
         return []
-    return [first for (first,) in engine.fetch(scope.with_values(block_rows=block_rows).select("blocks"))]
+    sizing = scope.with_values(
+        block_rows=block_rows, is_summed=step.sums in scope.bound, unordered=step.unordered
+    )
+    return [first for (first,) in engine.fetch(sizing.select("blocks"))]
 
 
 def of_pairs(engine: Engine, scope: Scope, fit: Recipe, step: PairPass) -> Iterator[Scope]:
@@ -105,15 +113,20 @@ def of_pairs(engine: Engine, scope: Scope, fit: Recipe, step: PairPass) -> Itera
         return {name: hold(name, f"select * from {scope.read(name)} where {key} between {span}")}
 
     scope, subjects = step.for_all_blocks(scope, hold), fit.facts.keys(step.side)
-    firsts, tiles = _first_subjects(engine, scope, fit.facts, step.side), None
     is_summed = step.sums in scope.bound
+    firsts, tiles = _first_subjects(engine, scope, fit.facts, step), None
     if len(firsts) > 1 and not (step.only or is_summed):
         # Cells that hold only counts are under half the size, so twice as many subjects fit.
-        tiles = tiling(engine, fit, step.side, (2 if step.counts_only else 1) * subjects // len(firsts))
+        tiles = tiling(
+            engine,
+            fit,
+            step.side,
+            (2 if step.counts_only else 1) * subjects // (len(firsts) * (1 + step.unordered)),
+        )
     if tiles:
         firsts = range(1, subjects + 1, tiles.owners)
     for_the_pass = len(held)
-    for span in spans(firsts, f"Comparing {step.side}s, block"):
+    for span in claimed(engine, firsts, f"Comparing {step.side}s, block"):
         # Knowing that the block is small, a planner hashes it and scans the rest on every core.
         block = scope.bind(**cut("own_vectors", "subject", span))
         if step.unordered:

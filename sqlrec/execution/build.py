@@ -1,6 +1,8 @@
 """Runs steps in the database, and holds the tables and numbers that they have given so far."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
 from typing import Any
 
 from sqlrec.compiler import Scope, library
@@ -9,7 +11,8 @@ from sqlrec.engines.uploads import upload_arrays
 from sqlrec.estimators import Fitted
 from sqlrec.execution import blocks
 from sqlrec.execution.batch import Batch
-from sqlrec.execution.steps import Answer, Estimate, GiveUp, PairPass, Step, Table, Trial, effort
+from sqlrec.execution.gathering import Gathering
+from sqlrec.execution.steps import Answer, Estimate, GiveUp, PairPass, Step, Table, Trial, effort, multiplies
 from sqlrec.execution.symmetry import halved
 from sqlrec.execution.walk import R, Walk, stored_name
 from sqlrec.tracking import divided
@@ -22,6 +25,10 @@ class Build(Walk[R]):
         super().__init__(scope, fit)
         self.engine, self.prefix = engine, prefix
         self.history: list[tuple[str, int, str, float]] = []
+
+    def take(self, step: Step) -> None:
+        with self.engine.multiplying() if multiplies(step) else nullcontext():
+            super().take(step)
 
     def batch(self) -> Batch:
         return Batch(self.engine, self.fit.facts, self.count("targets"))
@@ -36,26 +43,41 @@ class Build(Walk[R]):
         self.engine.discard(table)
 
     def compute(self, relation: str, select: str) -> str:
-        return self._store(relation, [select])
+        gathering = self._gathering(relation)
+        gathering.add(self.engine, select)
+        return self._finished(relation, gathering.table)
 
     def table(self, step: Table, scope: Scope) -> str:
-        return self._store(step.relation, blocks.queries(self.engine, scope, self.fit.facts, step))
+        if not (step.blocks and self.engine.needs_blocks):
+            return self.compute(step.relation, step.query(scope, blocks.ALL_KEYS))
+        return self._in_blocks(step.relation, lambda lane: blocks.queries(lane, scope, self.fit.facts, step))
 
     def answer(self, step: Answer, cuts: Sequence[str]) -> str:
-        cut = self.batch().of_targets([self.scope], step.rows or 1, cuts)
-        return self._store(step.relation, (block.select(step.relation) for [block] in cut))
+        if not self.engine.needs_blocks:
+            return self.compute(step.relation, self.scope.select(step.relation))
+        batch, scope = self.batch(), self.scope
+
+        def selects(lane: Engine) -> Iterator[str]:
+            for [block] in replace(batch, engine=lane).of_targets([scope], step.rows or 1, cuts):
+                yield block.select(step.relation)
+
+        return self._in_blocks(step.relation, selects)
 
     def pair_pass(self, step: PairPass) -> None:
-        solving, tables = step.solving, dict[str, str]()
+        solving, gatherings = step.solving, {name: self._gathering(name) for name in step.relations}
         solver = solving and solving.solver(self.engine.arrays(self.scope.select(solving.start)))
-        with halved(self.engine, self.scope, self.fit, step) as scope:
-            for block in blocks.of_pairs(self.engine, scope, self.fit, step):
-                for name in step.relations:
-                    tables[name] = self._append(name, tables.get(name), block.select(name))
+
+        def work(lane: Engine) -> None:
+            for block in blocks.of_pairs(lane, scope, self.fit, step):
+                for name, gathering in gatherings.items():
+                    gathering.add(lane, block.select(name))
                 if solving and solver:
-                    solver.add(self.engine.arrays(block.select(solving.rows)))
-        for name, table in tables.items():
-            self.bind(name, self._finished(name, table))
+                    solver.add(lane.arrays(block.select(solving.rows)))
+
+        with halved(self.engine, self.scope, self.fit, step) as scope:
+            self.engine.in_lanes(work)
+        for name, gathering in gatherings.items():
+            self.bind(name, self._finished(name, gathering.table))
         if solving and solver:
             solution = upload_arrays(self.engine, solver.solve())
             self.keep(solving.relation, self.scope.select(solving.relation, solution=solution))
@@ -98,24 +120,15 @@ class Build(Walk[R]):
         found = trial.fit.parameters
         return found if step.keeps is None else {name: found[name] for name in step.keeps}
 
-    def _store(self, relation: str, selects: Iterable[str]) -> str:
-        table = None
-        for select in selects:
-            table = self._append(relation, table, select)
-        assert table
-        return self._finished(relation, table)
+    def _in_blocks(self, relation: str, selects: Callable[[Engine], Iterable[str]]) -> str:
+        return self._finished(relation, self._gathering(relation).of_blocks(self.engine, selects))
+
+    def _gathering(self, relation: str) -> Gathering:
+        return Gathering(self._lasting_name(relation))
 
     def _lasting_name(self, relation: str) -> str | None:
         name = stored_name(relation)
         return self.prefix + name if self.prefix and name else None
-
-    def _append(self, relation: str, table: str | None, select: str) -> str:
-        name = self._lasting_name(relation)
-        if table:
-            (self.engine.insert if name else self.engine.extend_scratch)(table, select)
-        elif name:
-            self.engine.create_table(table := self.engine.qualified(name), select)
-        return table or self.engine.scratch(select)
 
     def _finished(self, relation: str, table: str) -> str:
         file = library().files.get(relation)

@@ -227,6 +227,14 @@ def effort(step: Step) -> float:
     return 1
 
 
+def multiplies(step: Step) -> bool:
+    """Whether it joins rows to many others, or goes over them again and again."""
+    match step:
+        case PairPass() | Iterate() | Table(blocks=InBlocks()) | Answer(rows=int() | float()):
+            return True
+    return False
+
+
 def computed_by(steps: Iterable[Step]) -> Iterator[str]:
     """The relations that a fit's steps make and keep."""
     for step in steps:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from sqlrec.compiler import Scope, Subquery
 from sqlrec.engines import Engine
 from sqlrec.execution import blocks
+from sqlrec.execution.gathering import Gathering
 from sqlrec.execution.steps import PairPass
 from sqlrec.execution.walk import Recipe
 from sqlrec.facts import Facts
@@ -24,10 +25,9 @@ def pairs_fit(engine: Engine, facts: Facts, side: str) -> bool:
 def kept_pairs(engine: Engine, scope: Scope, fit: Recipe, step: PairPass) -> str:
     """A scratch table of the step's one relation, in which owner < other."""
     [relation], step = step.relations, replace(step, unordered=True)
-    passes = blocks.of_pairs(engine, scope, fit, step)
-    table = engine.scratch(next(passes).select(relation))
-    for block in passes:
-        engine.extend_scratch(table, block.select(relation))
+    table = Gathering().of_blocks(
+        engine, lambda lane: (block.select(relation) for block in blocks.of_pairs(lane, scope, fit, step))
+    )
     engine.prepare_scratch(table)
     return table
 
@@ -38,7 +38,9 @@ def halved(engine: Engine, scope: Scope, fit: Recipe, step: PairPass) -> Iterato
     facts, work = fit.facts, fit.facts.item_work
     is_of_all_items = step.side == "item" and step.sums == "products"
     is_large = is_of_all_items and work > engine.block_rows(facts.rows)
-    if not (is_large and work >= _LEAST_ROWS_PER_PAIR * facts.items**2 and pairs_fit(engine, facts, "item")):
+    is_dense = work >= _LEAST_ROWS_PER_PAIR * facts.items**2 and pairs_fit(engine, facts, "item")
+    # In a large catalogue most pairs share one rater. Where those are not linked, few are left to keep.
+    if not (is_large and (is_dense or step.least_overlap > 1)):
         yield scope
         return
     pairs = kept_pairs(engine, scope, fit, replace(step, relations=["item_pairs"], solving=None))

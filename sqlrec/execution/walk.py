@@ -64,37 +64,40 @@ class Walk(ABC, Generic[R]):
 
     def run(self, todo: Sequence[steps.Step]) -> Self:
         for step in divided(todo, [steps.effort(step) for step in todo]):
-            match step:
-                case steps.Phase():
-                    begin_phase(step.name)
-                case steps.Table():
-                    self._table(step)
-                case steps.Rows():
-                    rows = Subquery(self.base.dialect.rows(step.columns, step.rows(self.fit)))
-                    self.keep(step.relation, self.scope.select(step.relation, given_rows=rows))
-                case steps.PairPass():
-                    phase = begin_phase(f"Comparing {step.side}s")
-                    self.pair_pass(step)
-                    begin_phase(phase)
-                case steps.Estimate() | steps.Trial():
-                    self.learn(step)
-                case steps.Iterate():
-                    self.iterate(step)
-                case steps.Let():
-                    self.base = self.base.with_values(**step.constants)
-                case steps.Alias():
-                    self.bind(step.input, self.base.bound[step.relation])
-                    self.by_target |= {step.input}
-                case steps.Targets():
-                    self._targets(step)
-                case steps.Held():
-                    self._hold(step)
-                case steps.Answer():
-                    self._answer(step)
-                case steps.Redo() if self.may_have_rows(step.users):
-                    self.bind("redone", self.branch().run(step.steps).base.bound[step.gives])
-                    self._answer(step.merging)
+            self.take(step)
         return self
+
+    def take(self, step: steps.Step) -> None:
+        match step:
+            case steps.Phase():
+                begin_phase(step.name)
+            case steps.Table():
+                self._table(step)
+            case steps.Rows():
+                rows = Subquery(self.base.dialect.rows(step.columns, step.rows(self.fit)))
+                self.keep(step.relation, self.scope.select(step.relation, given_rows=rows))
+            case steps.PairPass():
+                phase = begin_phase(f"Comparing {step.side}s")
+                self.pair_pass(step)
+                begin_phase(phase)
+            case steps.Estimate() | steps.Trial():
+                self.learn(step)
+            case steps.Iterate():
+                self.iterate(step)
+            case steps.Let():
+                self.base = self.base.with_values(**step.constants)
+            case steps.Alias():
+                self.bind(step.input, self.base.bound[step.relation])
+                self.by_target |= {step.input}
+            case steps.Targets():
+                self._targets(step)
+            case steps.Held():
+                self._hold(step)
+            case steps.Answer():
+                self._answer(step)
+            case steps.Redo() if self.may_have_rows(step.users):
+                self.bind("redone", self.branch().run(step.steps).base.bound[step.gives])
+                self._answer(step.merging)
 
     def branch(self) -> Self:
         """A copy, whose steps replace none of this one's tables."""

@@ -83,5 +83,6 @@ COUNTING: list[Step] = [
     Held("interactions", by_target=False),
     Estimate("totals", _liked_rating),
     Table("taken_interactions"),
+    Table("time_span"),
     Estimate("event_totals", _totals),
 ]

@@ -126,4 +126,7 @@ class Model:
             build.scope
         ]
         cost = partial(predictor.rows_per_user, self.fit)
-        return build, predicted(build.batch(), self.fit, scopes, cost, self.fit.traits.compared_when_asked)
+        with self.engine.multiplying():
+            return build, predicted(
+                build.batch(), self.fit, scopes, cost, self.fit.traits.compared_when_asked
+            )

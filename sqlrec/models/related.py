@@ -34,4 +34,6 @@ def neighbouring(fit: Fit) -> list[Step]:
 
 def substituting(fit: Fit, has_word_links: bool) -> list[Step]:
     reading = [Table("item_cells"), *likening(fit)] if fit.has_words and not has_word_links else []
-    return [*reading, Table("substitutes", blocks=events.by_item(250))]
+    # With no words, an item has only as many candidates as its users lead to.
+    candidates = 250 if fit.has_words else min(250, 20 * fit.facts.rows / fit.facts.catalogue_items)
+    return [*reading, Table("substitutes", blocks=events.by_item(candidates))]

@@ -7,7 +7,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
-from sqlrec.compiler import Scope, Source, library
+from sqlrec.compiler import Scope, Source, Subquery, library
 from sqlrec.engines import Engine, Writer
 from sqlrec.errors import InputError, SettingsError, StateError
 from sqlrec.execution.steps import Constants, Rows, Table
@@ -213,7 +213,14 @@ def view_scope(writer: Writer, fit: Fit, fit_id: int, tables: Iterable[str], dat
     changing: set[str | None] = {"fit_record", "top_lists", "catalogue", "substitutes", "ignored_items"}
     changing |= fit.ranker.additions(fit).keys()
     changing |= {file.stored_as for file in library().files.values() if file.users_in}
-    bound = {name: writer.inside_views(prefix_of(fit_id) + name, name in changing) for name in tables}
+    bound: Sources = {
+        name: writer.inside_views(prefix_of(fit_id) + name, name in changing) for name in tables
+    }
+    if not writer.dialect.transactional:  # Spark reads a folder's files each time that a view names it.
+        bound = {
+            name: Subquery(f"select * from {table}") if name in changing else table
+            for name, table in bound.items()
+        }
     return scope_of(writer.dialect, fit, data, bound).with_values(**fit.constants)
 
 

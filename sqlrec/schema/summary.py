@@ -89,6 +89,8 @@ def worth_showing(fit: Fit) -> dict[str, Any]:
         "deviation",
         "catalogue_items",
         "held_out_ratings",
+        "trial_sweeps",
+        "factors_rmse",
     )
     kinds = {"converged": bool, "factors": int}
     numbers = {name: kinds.get(name, float)(value) for name, value in fit.parameters.items()} | asdict(facts)

@@ -1,7 +1,8 @@
 -- One row: the size and level of the ratings, how many values are in use, and the smallest gap between two.
+-- Only the lowest 10,000 values count for the last two, since that many are no scale of stars.
 with gaps as (
     select rating - lag(rating) over (order by rating) as gap
-    from (select distinct rating from current_ratings) as used
+    from (select distinct rating from current_ratings order by rating limit 10000) as used
 )
 
 select

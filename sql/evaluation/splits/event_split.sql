@@ -19,14 +19,17 @@ tested as (
     limit $most_users
 ),
 
+drawn_users as (
+    select user_id from last_goals order by draw(concat($salt, user_id)) limit $most_users
+),
+
 drawn as (
     select
         user_id,
         item_id,
         count(*) over (partition by user_id) as owned,
-        row_number() over (partition by user_id order by draw(concat($salt, user_id, ':', item_id))) as turn,
-        dense_rank() over (order by draw(concat($salt, user_id))) as users_turn
-    from (select distinct user_id, item_id from taken_interactions where user_id is not null) as pairs
+        row_number() over (partition by user_id order by draw(concat($salt, user_id, ':', item_id))) as turn
+    from (select distinct user_id, item_id from taken_interactions where user_id in (select user_id from drawn_users)) as pairs
 )
 
 select
@@ -48,7 +51,7 @@ where $split = 'last'
 union all
 select
     aged.user_id, aged.item_id, occurred_at, kind, quantity, basket_id, rating,
-    case when owned > 1 and 5 * (turn - 1) < owned and users_turn <= $most_users then 'test' else 'training' end as part
+    case when owned > 1 and 5 * (turn - 1) < owned then 'test' else 'training' end as part
 from taken_interactions as aged
 left join drawn on drawn.user_id = aged.user_id and drawn.item_id = aged.item_id
 where $split = 'random'

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import psycopg
-
 from sqlrec.engines.postgres.connecting import connect
 from sqlrec.engines.postgres.engine import PostgresEngine, explained
 from sqlrec.engines.postgres.replica import ReplicaEngine
@@ -18,7 +16,6 @@ _MAY_MAKE_TABLES = """
 
 def open_postgres(target: Any, schema: str) -> PostgresEngine:
     with explained("Could not connect to PostgreSQL. Check the URL, and that the server is up.\n"):
-        connection: psycopg.Connection[Any]
-        connection, holder = connect(target)
-        [(may_make_tables,)] = connection.execute(_MAY_MAKE_TABLES)
-    return (PostgresEngine if may_make_tables else ReplicaEngine)(connection, schema, holder)
+        line = connect(target)
+        [(may_make_tables,)] = line.connection.execute(_MAY_MAKE_TABLES)
+    return (PostgresEngine if may_make_tables else ReplicaEngine)(line, schema)

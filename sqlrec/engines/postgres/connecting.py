@@ -2,6 +2,7 @@
 
 import select
 from contextlib import closing, suppress
+from dataclasses import dataclass
 from typing import Any
 
 import psycopg
@@ -13,32 +14,57 @@ Connection = psycopg.Connection[Any]
 
 _SECONDS_FOR_A_SECOND_CLIENT = 2
 _PROBES = 3
+# The server, the role, and what a name in a rule would mean. It may be a temporary table of the caller's.
+_OUTLOOK = """
+    select pg_postmaster_start_time(), current_database(), current_user, current_setting('search_path'),
+        exists (select from pg_class where relnamespace = pg_my_temp_schema() and relname not like 'sqlrec%')
+"""
 _POOLED = (
     "This address is a pooler in transaction mode, such as PgBouncer, where sqlrec's lock and settings "
     "would pass to other clients. Connect to PostgreSQL itself, or through a pool in session mode."
 )
 
 
-def connect(target: str | sqlalchemy.URL | sqlalchemy.Engine) -> tuple[Connection, object]:
-    """The connection, and SQLAlchemy's hold on it, which must be kept for as long."""
+@dataclass(frozen=True)
+class Line:
+    connection: Connection
+    holder: object  # SQLAlchemy's hold on it, which must be kept for as long.
+    engine: sqlalchemy.Engine
+
+    def alike(self, most: int) -> list["Line"]:
+        """More connections that see what this one sees. A pooler might keep us waiting for them."""
+        if _backend(self.connection) != self.connection.info.backend_pid:
+            return []
+        ours, others = self.connection.execute(_OUTLOOK).fetchall(), []
+        with suppress(sqlalchemy.exc.SQLAlchemyError):
+            for _ in range(most):
+                other = connect(self.engine)
+                if other.connection.execute(_OUTLOOK).fetchall() != ours:
+                    other.connection.close()
+                    break
+                others.append(other)
+        return others
+
+
+def connect(target: str | sqlalchemy.URL | sqlalchemy.Engine) -> Line:
     engine = target if isinstance(target, sqlalchemy.Engine) else _engine_for(target)
     if engine.driver != "psycopg":
         raise SettingsError("sqlrec needs an engine that was made with a postgresql+psycopg:// URL.")
     try:
-        connection, holder = _detached(engine)
+        line = _detached(engine)
     except sqlalchemy.exc.DBAPIError as error:
         if "statement pooling" in str(error):
             raise SettingsError(_POOLED) from None
         raise
-    if _shares_its_session(connection, engine):
-        connection.close()
+    if _shares_its_session(line.connection, engine):
+        line.connection.close()
         raise SettingsError(_POOLED)
     # A SQL_ASCII database would otherwise send bytes.
-    connection.execute("set client_encoding = 'UTF8'")
-    return connection, holder
+    line.connection.execute("set client_encoding = 'UTF8'")
+    return line
 
 
-def _detached(engine: sqlalchemy.Engine) -> tuple[Connection, object]:
+def _detached(engine: sqlalchemy.Engine) -> Line:
     pooled = engine.raw_connection()
     connection = pooled.driver_connection
     assert isinstance(connection, psycopg.Connection)
@@ -46,7 +72,7 @@ def _detached(engine: sqlalchemy.Engine) -> tuple[Connection, object]:
     connection.rollback()
     connection.autocommit = True
     connection.prepare_threshold = None
-    return connection, pooled
+    return Line(connection, pooled, engine)
 
 
 def _backend(connection: Connection) -> int:
@@ -64,8 +90,8 @@ def _shares_its_session(connection: Connection, engine: sqlalchemy.Engine) -> bo
         return False
     # A pool that has no room for a second client keeps our backend for us.
     with suppress(sqlalchemy.exc.DBAPIError):
-        other, _holder = _detached(engine)
-        with closing(other):
+        second = _detached(engine)
+        with closing(second.connection) as other:
             for _ in range(_PROBES):
                 other.pgconn.send_query(b"select pg_backend_pid()")
                 if not select.select([other.pgconn.socket], [], [], _SECONDS_FOR_A_SECOND_CLIENT)[0]:

@@ -2,7 +2,8 @@
 
 import hashlib
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,9 +11,11 @@ from typing import TYPE_CHECKING, Any
 import psycopg
 import sqlalchemy
 
-from sqlrec.engines.base import Engine
+from sqlrec.engines.base import SCRATCH, Engine
 from sqlrec.engines.dialects import POSTGRES
 from sqlrec.engines.postgres import dependents
+from sqlrec.engines.postgres.connecting import Line
+from sqlrec.engines.postgres.team import Team
 from sqlrec.engines.postgres.waiting import PoliteConnection
 from sqlrec.errors import DatabaseError, SettingsError, StateError
 from sqlrec.places import POSTGRES_DEFINITION
@@ -22,10 +25,18 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
 
 _LONGEST_NAME = 63
+_SMALLEST_USEFUL_BLOCK = 200_000
+_LARGEST_BLOCK = 1_500_000  # It fits the session's work_mem.
+_FEWEST_ROWS_FOR_A_TEAM = 20_000
+_MOST_LANES = 8
+# The planner goes by a table's pages, and cannot know how much arithmetic each of its rows brings.
+_UNLOGGED = "autovacuum_enabled = off, parallel_workers = 1"
 _SESSION = """
     set jit = off;  -- Compiling these long plans takes longer than running them.
     set work_mem = '256MB';
     set default_statistics_target = 20;  -- Hundreds of scratch tables are analysed in a fit.
+    set parallel_setup_cost = 100;
+    set parallel_tuple_cost = 0.01;
     set timezone = 'UTC';
     set client_min_messages = warning
 """
@@ -74,13 +85,15 @@ def _last_result(cursor: psycopg.Cursor[Any]) -> Result:
 class PostgresEngine(Engine):
     dialect = POSTGRES
 
-    def __init__(self, connection: psycopg.Connection[Any], schema: str, holder: object) -> None:
+    def __init__(self, line: Line, schema: str) -> None:
         super().__init__(schema)
-        self._connection, self._holder = connection, holder
+        self._line, self._connection = line, line.connection
+        self._team: Team | None = None
+        self._unlogged: set[str] = set()
         if len(schema.encode()) > _LONGEST_NAME:
             self.close()
             raise SettingsError(f"PostgreSQL cuts names at {_LONGEST_NAME} bytes. Choose a shorter --schema.")
-        self._polite = PoliteConnection(connection, schema)
+        self._polite = PoliteConnection(self._connection, schema)
         self.execute(_SESSION)
         with suppress(DatabaseError):  # Ends a killed client's query, on the platforms that can.
             self.execute("set client_connection_check_interval = 200")
@@ -230,11 +243,72 @@ class PostgresEngine(Engine):
         with self._explained(), self._connection.cursor().copy(copy) as source, path.open("wb") as sink:
             sink.writelines(source)
 
+    @contextmanager
+    def sized_for(self, rows: int) -> Iterator[None]:
+        """A large fit takes as many connections as a query may have workers, if the server grants them."""
+        lanes = int(self.value("show max_parallel_workers_per_gather")) if self._holds_lock else 0
+        if rows < _FEWEST_ROWS_FOR_A_TEAM or not lanes:
+            yield
+            return
+        others = self._line.alike(min(lanes, _MOST_LANES) - 1)
+        team = Team(self, [PostgresEngine(other, self.schema) for other in others])
+        for member in (self, *team.helpers):
+            member._team = team
+        try:
+            yield
+        finally:
+            self._team = None
+            for helper in team.helpers:
+                helper.close()
+            while self._unlogged:
+                self.drop_if_idle(self._unlogged.pop())
+
+    def in_lanes(self, work: Callable[[Engine], None]) -> None:
+        self._team.do(work) if self._team else work(self)
+
+    @property
+    def has_company(self) -> bool:
+        return bool(self._team and self._team.is_at_work and self._team.helpers)
+
+    def claims(self, block: int) -> bool:
+        return self._team.claims(block) if self._team and self._team.is_at_work else True
+
+    def cancel(self) -> None:
+        with suppress(psycopg.Error):
+            self._connection.cancel_safe()
+
+    def scratch(self, select: str) -> str:
+        """What one block holds for itself is temporary."""
+        return self.shared_scratch(select) if self._team and not self.has_company else super().scratch(select)
+
+    def shared_scratch(self, select: str) -> str:
+        """Other connections and parallel workers can read an unlogged table, but not a temporary one."""
+        if not self._team:
+            return self.scratch(select)
+        leader = self._team.leader
+        table = self.qualified(f"{SCRATCH}{uuid.uuid4().hex}")
+        leader._scratch.append(table)
+        leader._unlogged.add(table)
+        self.execute(f"create unlogged table {table} with ({_UNLOGGED}) as\n{select}")
+        return table
+
+    def prepare_scratch(self, table: str, indexes: Sequence[str] = ()) -> None:
+        """Nothing is joined on a double, and a table of factors has dozens of them to sort."""
+        for column in indexes:
+            self.execute(f"create index on {table} ({column.replace('+', ', ')})")
+        keys = [name for name, kind in self.columns(table).items() if kind != "double precision"]
+        self.execute(
+            f"analyze {table} ({', '.join(map(self.dialect.quote, keys))})" if keys else f"analyze {table}"
+        )
+
     def _drop_scratch(self, table: str) -> None:
-        self.drop("table", f"pg_temp.{table}")
+        if table in self._unlogged:  # Dropped now, it could fail a pg_dump that has just listed it.
+            self._if_idle(f"truncate {table}")
+        else:
+            self.drop("table", f"pg_temp.{table}")
 
     @contextmanager
-    def lock(self) -> Iterator[None]:
+    def _locked(self) -> Iterator[None]:
         key = int.from_bytes(hashlib.sha256(f"sqlrec:{self.schema}".encode()).digest()[:7])
         with self._explained():
             try:
@@ -249,11 +323,15 @@ class PostgresEngine(Engine):
                 self.execute(f"select pg_advisory_unlock({key})")
 
     def drop_if_idle(self, table: str) -> None:
+        self._if_idle(f"drop table if exists {table}")
+
+    def _if_idle(self, sql: str) -> None:
         with suppress(psycopg.Error):
-            self._connection.execute(f"set local lock_timeout = 20; drop table if exists {table}")
+            self._connection.execute(f"set local lock_timeout = 20; {sql}")
 
     def block_rows(self, ratings: int) -> int:
-        return 1_500_000  # Fits the session's work_mem.
+        # Small blocks stay in the processor's cache, but each one scans the ratings once.
+        return min(max(ratings, _SMALLEST_USEFUL_BLOCK), _LARGEST_BLOCK)
 
     def close(self) -> None:
         self._connection.close()

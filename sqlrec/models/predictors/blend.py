@@ -41,7 +41,11 @@ _UNCERTAINTIES = ("base", "user_scatter", "item_scatter", "disagreement", "thin_
 _FACTORS = 16
 _FEWEST_RATINGS_FOR_FACTORS = 1000
 # The sweeps before the trial, without its held-out ratings, and those that then take them in.
-_TRIAL_SWEEPS, _LAST_SWEEPS = 10, 2
+_FEWEST_TRIAL_SWEEPS, _MOST_TRIAL_SWEEPS, _LAST_SWEEPS = 3, 10, 2
+# The share by which a sweep must lower the held-out error to earn another. It is less where there are fewer
+# users and items than this, since their vectors are most of a sweep's cost.
+_WORTHWHILE_GAIN, _MANY_VECTORS = 0.0015, 250_000
+_FEWEST_HELD_OUT_TO_STOP = 1000
 _FACTORISATION = Factorisation(SIDES)
 # Each term is shrunk as if this many neighbours of typical weight had shown no residual.
 _CAUTION = 5.0
@@ -74,12 +78,15 @@ class Blend(Predictor):
 
     def steps(self, fit: Fit) -> list[Step]:
         if not fit.traits.factors:
-            return [self._calibration(fit), *_linking(fit)]
+            return [*_holding_out(fit), self._calibration(fit), *_linking(fit)]
+        # An export has no driver to stop it, so it takes as many sweeps as the fit took.
+        sweeps = int(fit.parameters.get("trial_sweeps", _MOST_TRIAL_SWEEPS))
         return [
+            *_holding_out(fit),
             *_FACTORISATION.start(fit.traits.factors),
-            *_FACTORISATION.sweeps(_TRIAL_SWEEPS, holding_out=True),
+            *_FACTORISATION.sweeps(sweeps, holding_out=True, checking=[Estimate("factors_error", _progress)]),
             self._calibration(fit),
-            *_FACTORISATION.sweeps(_LAST_SWEEPS, first=_TRIAL_SWEEPS + 1),
+            *_FACTORISATION.last_sweeps(_LAST_SWEEPS, first=_MOST_TRIAL_SWEEPS + 1),
             *_FACTORISATION.finish(),
             *_linking(fit),
         ]
@@ -87,11 +94,9 @@ class Blend(Predictor):
     def _calibration(self, fit: Fit) -> Trial:
         """Fit a trial model on nine tenths of the ratings, and learn from its errors on the rest."""
         facts, has_factors = fit.facts, fit.traits.factors > 0
-        share = share_of_draws(_ENOUGH_HELD_OUT / (facts.ratings / 10))
         steps = [
-            Let({"calibrating_share": share, "max_raters": fit.traits.max_raters, "reads_events": False}),
+            Let({"max_raters": fit.traits.max_raters, "reads_events": False}),
             Estimate("held_out_ratings", _require_enough),
-            Table("held_out_ratings"),
             Table("retained_ratings", serves_as=["current_ratings"]),
             *profile_steps(None in (self.user_reg, self.item_reg), (facts.low, facts.high)),
             *([Table("user_panel")] if fit.has_panel else []),
@@ -137,6 +142,25 @@ class Blend(Predictor):
     def rows_per_user(self, fit: Fit, pairs: float) -> float:
         reached = min(fit.facts.items, self.item_neighbours * fit.facts.ratings / fit.facts.users)
         return float(pairs + 3 * min(pairs, reached))
+
+
+def _holding_out(fit: Fit) -> list[Step]:
+    """An export has its numbers already, and needs no held-out ratings."""
+    share = share_of_draws(_ENOUGH_HELD_OUT / (fit.facts.ratings / 10))
+    return (
+        []
+        if "base_margin" in fit.parameters
+        else [Let({"calibrating_share": share}), Table("held_out_ratings")]
+    )
+
+
+def _progress(error: Result, fit: Fit) -> Fitted:
+    [(held_out, rmse)], sweeps = error, fit.weight("trial_sweeps") + 1
+    worthwhile = _WORTHWHILE_GAIN * min((fit.facts.users + fit.facts.items) / _MANY_VECTORS, 1)
+    can_tell = sweeps >= _FEWEST_TRIAL_SWEEPS and held_out >= _FEWEST_HELD_OUT_TO_STOP
+    has_stalled = can_tell and rmse > (1 - worthwhile) * fit.weight("factors_rmse")
+    reached = {"factors_rmse": rmse or 0}
+    return Fitted("factors", reached | {"trial_sweeps": sweeps}, [reached], has_stalled)
 
 
 def _starting_mix(fit: Fit) -> dict[str, float]:

@@ -28,8 +28,9 @@ class Aspect(LightlyShrunk):
 
     def steps(self, fit: Fit) -> list[Step]:
         start = [Table("class_ratings"), Table("starting_mixtures", serves_as=["mixtures"])]
-        users = Table("next_mixtures", serves_as=["mixtures"])
+        e_step, users = Table("posterior_sums"), Table("next_mixtures", serves_as=["mixtures"])
         em: list[Step] = [
+            e_step,
             Table("level_counts"),
             Estimate("class_likelihood", _recorded),
             users,
@@ -42,7 +43,9 @@ class Aspect(LightlyShrunk):
             Iterate(em, self.passes, "EM, pass"),
             Table("user_classes"),
             Table("item_chances"),
-            FoldIn([*start, Iterate([users], _FOLD_IN_PASSES, "Folding in, pass"), Table("user_classes")]),
+            FoldIn(
+                [*start, Iterate([e_step, users], _FOLD_IN_PASSES, "Folding in, pass"), Table("user_classes")]
+            ),
         ]
 
     def _start_of_items(self) -> list[Table]:

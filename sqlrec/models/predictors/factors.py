@@ -1,6 +1,6 @@
 """Matrix factorisation by variational alternating least squares. The driver only orders the passes."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -35,12 +35,19 @@ class Factorisation:
     def start(self, factors: int) -> list[Step]:
         return [Estimate(None, lambda *_: {"factors": factors}), *map(self._start, SIDES)]
 
-    def sweeps(self, times: int, first: int = 1, holding_out: bool = False) -> list[Step]:
-        sweep = [step for side in SIDES for step in self._half_sweep(side)]
+    def sweeps(
+        self, times: int, first: int = 1, holding_out: bool = False, checking: Sequence[Step] = ()
+    ) -> list[Step]:
+        """`checking` follows each, and may end them early."""
         return [
             Table("factor_ratings", given={"holding_out": holding_out}),
-            Iterate(sweep, times, "Factors, sweep", first),
+            Iterate([*self._sweep(), *checking], times, "Factors, sweep", first),
         ]
+
+    def last_sweeps(self, times: int, first: int) -> list[Step]:
+        """Nothing would read the y that the very last half sweep gives for the items' priors."""
+        last = [*self._half_sweep("user"), self._implied("item"), *self._update("item")]
+        return [*self.sweeps(times - 1, first), Iterate(last, 1, "Factors, last sweep", first + times - 1)]
 
     def finish(self) -> list[Step]:
         updating = Iterate(self._update("user"), _FOLD_IN_UPDATES, "Folding in, update", _FIRST_SETTLED_SWEEP)
@@ -58,6 +65,9 @@ class Factorisation:
             *([Table("item_signs")] if "user" in self.implicit_sides else []),
             FoldIn([*newcomers, Table("user_vectors")]),
         ]
+
+    def _sweep(self) -> list[Table]:
+        return [step for side in SIDES for step in self._half_sweep(side)]
 
     def _half_sweep(self, side: str) -> list[Table]:
         implicit = [

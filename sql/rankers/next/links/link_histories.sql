@@ -2,8 +2,10 @@
 -- what a bot can cost. A basket with no user counts as a user of one occasion.
 with occasions as (
     select
-        user_id,
-        case when user_id is null then concat_ws(' ', basket_id, cast(cast(occurred_at as date) as string)) end as visit,
+        case
+            when user_id is null then concat_ws(' ', 'basket', basket_id, cast(cast(occurred_at as date) as string))
+            else concat('user ', user_id)
+        end as taker,
         case when user_id is null then 0 else age end as age,
         catalogue.item_key,
         least(greatest(coalesce(days(max(latest) - max(epoch_of(occurred_at))), 999), 0), 999) as days_ago
@@ -11,17 +13,22 @@ with occasions as (
     cross join time_span
     join catalogue on catalogue.item_id = taken_interactions.item_id
     where user_id is not null or basket_id is not null
-    group by 1, 2, 3, 4
+    group by 1, 2, 3
+),
+
+takers as (
+    select taker, cast(row_number() over (order by taker) as int) as user_key from occasions group by taker
 ),
 
 placed as (
     select
-        cast(dense_rank() over (order by user_id, visit) as int) as user_key,
+        user_key,
         item_key,
         cast(age as int) as age,
         days_ago,
-        row_number() over (partition by user_id, visit order by age, number_of(cast(item_key as string)), item_key) as place
+        row_number() over (partition by user_key order by age, number_of(cast(item_key as string)), item_key) as place
     from occasions
+    join takers on takers.taker = occasions.taker
 ),
 
 kept as (

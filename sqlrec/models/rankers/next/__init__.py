@@ -50,7 +50,6 @@ class Next(EventRanker):
             *related.likening(fit),
             learning(fit),
             Phase("Linking items"),
-            Table("time_span"),
             *linking.of_the_log(fit),
         ]
 

@@ -1,16 +1,19 @@
-"""Spark, through a SparkSession or a Spark Connect address."""
+"""Spark's catalog, scratch tables and lock."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from pyspark import StorageLevel
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from sqlrec.engines.base import Engine
 from sqlrec.engines.dialects import SPARK
+from sqlrec.engines.spark import settings
 from sqlrec.errors import DatabaseError, SettingsError, StateError, read_only_refusal
 from sqlrec.result import Result
 
@@ -18,9 +21,10 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
 
 _MOST_PARTITIONS = 100_000
+_SCRATCH_FORMAT = "using parquet options (`parquet.enable.dictionary` false)"
 _LOCK = "sqlrec_lock"
 _DRAFT, _PENDING = "_sqlrec_draft", "_sqlrec_pending"
-_CONSTRAINTS = "spark.sql.constraintPropagation.enabled"
+_LAST_ORDER = re.compile(r"^order by(?=.*\s*\Z)", re.MULTILINE)
 _READS = re.compile(
     r"(\s|\(|--.*\n|/\*(?s:.*?)\*/)*(?:(select|values|table|with|from)|show|desc|describe|explain)\b", re.I
 )
@@ -45,6 +49,7 @@ def _explained() -> Iterator[None]:
 class SparkEngine(Engine):
     dialect = SPARK
     max_pair_work = 2e13
+    needs_blocks = False
 
     def __init__(self, target: Any, schema: str) -> None:
         super().__init__(schema)
@@ -54,6 +59,37 @@ class SparkEngine(Engine):
         with _explained():
             self._spark = SparkSession.builder.remote(target).create() if self._owned else target
         self._frames: dict[str, Any] = {}
+        self._in_files: set[str] = set()
+        self._when_multiplying: settings.Settings = {}
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        with super().working(), ExitStack() as held:
+            with _explained():
+                held.enter_context(settings.borrowed(self._spark, settings.FOR_EVERY_COMMAND))
+            yield
+
+    @contextmanager
+    def sized_for(self, rows: int) -> Iterator[None]:
+        outer = self._when_multiplying
+        self._when_multiplying = settings.of_compiling(self._spark) if rows >= settings.SOME_ROWS else {}
+        try:
+            with settings.borrowed(self._spark, settings.for_rows(self._spark, rows, self._cores)):
+                yield
+        finally:
+            self._when_multiplying = outer
+
+    def multiplying(self) -> AbstractContextManager[None]:
+        return settings.borrowed(self._spark, self._when_multiplying)
+
+    @cached_property
+    def _cores(self) -> int:
+        """Spark Connect does not tell, but a range has a partition for each."""
+        return int(self.value("select spark_partition_id() + 1 from range(100000) where id = 99999"))
+
+    def laid_out(self, select: str) -> str:
+        """To sort across files, Spark would run the query once more, for a sample of its keys."""
+        return _LAST_ORDER.sub("sort by", select)
 
     def execute(self, sql: str) -> None:
         with _explained():
@@ -159,27 +195,35 @@ class SparkEngine(Engine):
         return table
 
     def _checkpoint(self, select: str) -> Any:
-        """Unlike a cache, a checkpoint also cuts the plan short for the queries that follow.
-
-        It would keep constraints on columns that it no longer has, which break a later UNION.
-        """
-        callers = self._spark.conf.get(_CONSTRAINTS)
-        self._spark.conf.set(_CONSTRAINTS, "false")
-        try:
-            return self._spark.sql(select).localCheckpoint()
-        finally:
-            self._spark.conf.set(_CONSTRAINTS, callers)
+        """Unlike a cache, a checkpoint also cuts the plan short. Two executors hold each of its rows."""
+        return self._spark.sql(select).localCheckpoint(storageLevel=StorageLevel.MEMORY_AND_DISK_2)
 
     def scratch(self, select: str) -> str:
+        """Files outlive any executor, and their sizes tell Spark what is small enough to broadcast."""
+        name = self._new_scratch_name()
         with _explained():
-            return self._hold(self._new_scratch_name(), self._checkpoint(select))
+            if not self._holds_lock:
+                return self._hold(name, self._checkpoint(select))
+            self._in_files.add(name)
+            frame, table = self._spark.sql(select), self.qualified(name)
+            # Named before it is written, so that a kill leaves no folder that the catalog does not know.
+            columns = ", ".join(f"{self.dialect.quote(column)} {kind}" for column, kind in frame.dtypes)
+            self.execute(f"create table {table} ({columns}) {_SCRATCH_FORMAT}")
+            frame.write.insertInto(table)
+            return self._hold(name, self._spark.table(table))
 
     def extend_scratch(self, table: str, select: str) -> None:
         with _explained():
-            self._hold(table, self._frames[table].union(self._checkpoint(select)))
+            if table in self._in_files:
+                self.insert(self.qualified(table), select)
+                self._hold(table, self._spark.table(self.qualified(table)))
+            else:
+                self._hold(table, self._frames[table].union(self._checkpoint(select)))
 
     def measure_scratch(self, table: str) -> None:
         """A checkpoint keeps its query's estimated size, and repeated joins multiply those without end."""
+        if table in self._in_files:
+            return
         with _explained():  # Coalescing drops any order by columns that are gone, which caching trips on.
             self._hold(table, self._frames[table].coalesce(_MOST_PARTITIONS))
         self.execute(f"cache table {table}")
@@ -202,6 +246,9 @@ class SparkEngine(Engine):
     def _drop_scratch(self, table: str) -> None:
         self._frames.pop(table, None)
         self.drop("view", table)
+        if table in self._in_files:
+            self._in_files.remove(table)
+            self.drop("table", self.qualified(table))
 
     def replace_rows(self, table: str, select: str | None, matching: tuple[str, str] | None = None) -> None:
         self._rewrite(table, self.rows_after_replacing(table, select, matching))
@@ -233,7 +280,7 @@ class SparkEngine(Engine):
                 self.drop("table", self.qualified(name))
 
     @contextmanager
-    def lock(self) -> Iterator[None]:
+    def _locked(self) -> Iterator[None]:
         """The catalog lets only one session create a given view."""
         self.create_schema()
         try:
