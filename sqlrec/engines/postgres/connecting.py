@@ -14,6 +14,7 @@ Connection = psycopg.Connection[Any]
 
 _SECONDS_FOR_A_SECOND_CLIENT = 2
 _PROBES = 3
+_REFUSALS = (psycopg.Error, sqlalchemy.exc.SQLAlchemyError)
 # The server, the role, and what a name in a rule would mean. It may be a temporary table of the caller's.
 _OUTLOOK = """
     select pg_postmaster_start_time(), current_database(), current_user, current_setting('search_path'),
@@ -36,7 +37,7 @@ class Line:
         if _backend(self.connection) != self.connection.info.backend_pid:
             return []
         ours, others = self.connection.execute(_OUTLOOK).fetchall(), []
-        with suppress(sqlalchemy.exc.SQLAlchemyError):
+        with suppress(*_REFUSALS):
             for _ in range(most):
                 other = connect(self.engine)
                 if other.connection.execute(_OUTLOOK).fetchall() != ours:
@@ -89,7 +90,7 @@ def _shares_its_session(connection: Connection, engine: sqlalchemy.Engine) -> bo
     if ours == connection.info.backend_pid:
         return False
     # A pool that has no room for a second client keeps our backend for us.
-    with suppress(sqlalchemy.exc.DBAPIError):
+    with suppress(*_REFUSALS):
         second = _detached(engine)
         with closing(second.connection) as other:
             for _ in range(_PROBES):
