@@ -1,6 +1,5 @@
 """The manual is complete, and what it shows works."""
 
-import os
 import re
 import shlex
 import subprocess
@@ -13,7 +12,8 @@ import sqlrec
 from sqlrec.cli import main
 from sqlrec.models import METHODS
 from sqlrec.schema.public import PUBLIC
-from tests.helpers import ROOT, cli, grid, real, saved, tuples
+from tests.helpers import ROOT, cli, grid, saved, tuples
+from tests.promises.transcripts import comparable, examples, printed
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -26,36 +26,27 @@ def blocks(name, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page(name), re.MULTILINE | re.DOTALL)
 
 
-def shell(script):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    run = subprocess.run(
-        ["bash", "-ec", script], env=os.environ | {"PATH": path}, capture_output=True, text=True
-    )
-    assert run.returncode == 0, run.stderr
-    return run.stdout
+def followed(name):
+    """Run a guide's commands, and hold what they print to what it shows."""
+    shown = [example[2] for example in examples(name)]
+    assert len(list(filter(None, shown))) >= 3
+    for output, expected in zip(printed(name), shown, strict=True):
+        assert expected is None or comparable(output) == comparable(expected)
 
 
-@grid("data", ["orders", "ratings"], quick=["orders"])
-def test_the_readmes_examples_give_the_results_that_they_show(data):
-    examples = [block for block in blocks("README.md", "sh") if block.startswith("sqlrec")]
-    example, shown = dict(
-        zip(("orders", "ratings"), zip(examples, blocks("README.md", "text"), strict=True), strict=True)
-    )[data]
-    if data == "orders":
-        shell(blocks("docs/shop.md", "sh")[0])
-    else:
-        Path("ml-latest-small").symlink_to(real("ml-latest-small"))
-    assert shell(example).endswith(shown)
+@grid("name", ["README.md", "docs/fit.md"], quick=["README.md"])
+def test_a_guide_prints_what_it_shows(name):
+    followed(name)
 
 
-def test_the_tutorial_runs():
-    assert "because you rated" in shell("".join(blocks("docs/tutorial.md", "sh")))
+def test_the_guide_to_ratings_runs_in_the_shell_and_in_python():
+    followed("docs/tutorial.md")
     [program] = blocks("docs/tutorial.md", "python")
     assert len(subprocess.check_output([sys.executable, "-c", program]).splitlines()) == 3
 
 
-def test_the_shop_tutorial_runs_and_its_basket_is_the_same_in_sql():
-    assert "Often bought after" in shell("".join(blocks("docs/shop.md", "sh")))
+def test_the_first_guide_runs_and_its_basket_is_the_same_in_sql():
+    followed("docs/shop.md")
     with sqlrec.connect() as rec:
         expected = [
             (row.rank, row.title, row.reason)
@@ -64,12 +55,15 @@ def test_the_shop_tutorial_runs_and_its_basket_is_the_same_in_sql():
         assert list(rec.sql(blocks("docs/shop.md", "sql")[0])) == expected
 
 
-def test_the_nightly_tutorial_runs_and_gives_the_results_that_it_shows():
-    said = shell("exec 2>&1\n" + "".join(blocks("docs/unattended.md", "sh")))
-    shown = blocks("docs/unattended.md", "text")
-    assert len(shown) == 4 and not [block for block in shown if block not in said]
+def test_the_nightly_guide_ends_on_the_good_fit():
+    followed("docs/unattended.md")
     with sqlrec.connect() as rec:
         assert tuples(rec, "select fit_id from rec.fits where is_live") == [(2,)]
+
+
+def test_the_second_mailing_repeats_nothing_of_the_first():
+    followed("docs/mailing.md")
+    with sqlrec.connect() as rec:
         assert rec.sql("from mailing") and not rec.sql("from mailing join sent using (user_id, item_id)")
 
 
