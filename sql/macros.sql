@@ -66,6 +66,11 @@ create macro joinable(id) as ((id)$to_shared_type);
 -- One more key for a window: without it, all the rows that lack an id would be one partition, and one task's work.
 create macro when_missing(id, other_key) as case when id is null then other_key end;
 
+-- A small integer of each row's own. The rows are numbered in 256 lots by their names, so that no one task has them all.
+create macro key_in_lots(name) as cast(
+    256 * row_number() over (partition by number_of(name) % 256 order by name) + number_of(name) % 256 as int
+);
+
 -- What to order ids by, so that every engine orders them alike.
 create macro bytewise(id) as id;
 

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -197,12 +197,11 @@ def spark_process(master, more_settings=()):
 
 def executors_of(process_id):
     """The ids of the executors that this process has started, however far down."""
-    threads = Path(f"/proc/{process_id}/task").glob("*/children")
-    for child in [int(child) for listing in threads for child in listing.read_text().split()]:
-        if b"CoarseGrainedExecutorBackend" in Path(f"/proc/{child}/cmdline").read_bytes():
-            yield child
-        else:
-            yield from executors_of(child)
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):  # It may have ended meanwhile.
+            if f"PPid:\t{process_id}\n" in (process / "status").read_text():
+                is_executor = b"CoarseGrainedExecutorBackend" in (process / "cmdline").read_bytes()
+                yield from [int(process.name)] if is_executor else executors_of(process.name)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ named as (
 ),
 
 baskets as (
-    select name, cast(row_number() over (order by name) as int) as basket
+    select name, key_in_lots(name) as basket
     from named
     group by name
     having count(*) <= largest_basket()

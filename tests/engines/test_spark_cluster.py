@@ -16,16 +16,17 @@ from tests import servers
 from tests.helpers import EXHAUSTIVE, ON_SPARK, assert_same, frame_of, random_matrix, rows, skip_unless
 
 pytestmark = [ON_SPARK, EXHAUSTIVE]
-# More than there are users, items, baskets or hours, and fewer than there are events, ratings or pairs.
+# More than there are users, items or hours, and fewer than there are baskets, events, ratings or pairs.
 FEW_ROWS = 1800
 
 
-def a_log(users=150, items=70, baskets=1500, lines=12_000):
+def a_log(users=150, items=70, baskets=3000, lines=12_000):
     draw = np.random.default_rng(0)
     basket = draw.integers(baskets, size=lines)
     user, seconds = basket % users, basket * 1500 + draw.integers(600, size=lines)
     item = (user % 7 * 10 + draw.geometric(0.06, lines)) % items
-    return pd.DataFrame({"user": user, "item": item, "basket": basket, "time": 1_700_000_000 + seconds})
+    customer = pd.Series(user, dtype="string").mask(basket % 10 == 0)  # Some orders are a guest's.
+    return pd.DataFrame({"user": customer, "item": item, "basket": basket, "time": 1_700_000_000 + seconds})
 
 
 def load(rec, method):

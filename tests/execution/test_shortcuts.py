@@ -7,7 +7,7 @@ import pytest
 import sqlrec
 from sqlrec.compiler import library
 from sqlrec.engines.duck import DuckEngine
-from tests.helpers import assert_close, frame, frame_of, loaded, matrix_of, parameters, predicted, rows
+from tests.helpers import assert_close, assert_same, frame, frame_of, loaded, matrix_of, parameters, predicted, rows
 from tests.serving.calls import is_of_functions
 
 # Those of the functions are held to the views in tests/serving.
@@ -248,3 +248,19 @@ def test_items_pairs_are_summed_once_if_they_fit_and_nothing_changes(rec, monkey
         found, is_halved = fitted()
         assert_close(found, whole)
         assert is_halved == fits
+
+
+def test_sparse_items_pairs_are_summed_once_where_lone_raters_do_not_count(rec, monkeypatch, statements):
+    def fitted():
+        statements.clear()
+        rec.fit("blend", factors=0, min_overlap=2)
+        neighbours = rows(rec, "from rec.item_neighbours order by item_id, rank")
+        return predicted(rec), neighbours, any("as item_pairs" in sql for sql in statements)
+
+    loaded(rec, 21, users=60, items=50, density=0.15)
+    whole, neighbours, was_halved = fitted()
+    monkeypatch.setattr(DuckEngine, "block_rows", lambda *_: 400)
+    found, found_neighbours, is_halved = fitted()
+    assert is_halved and not was_halved and neighbours
+    assert_close(found, whole)
+    assert_same(found_neighbours, neighbours)

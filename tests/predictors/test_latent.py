@@ -1,5 +1,7 @@
 """Factors, classes and clusters: what is planted is found, and the SQL does what the formulas say."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -154,8 +156,37 @@ def test_the_blends_factor_term_helps_adds_up_and_can_be_turned_off(rec):
     assert np.ptp(predicted(rec)[3] - answers[3]) > 0.01  # More than the bias has moved.
 
 
+@pytest.mark.parametrize(("worthwhile", "sweeps"), [(0.12, range(3, 10)), (1, [3]), (-1, [10])])
+def test_the_blends_sweeps_stop_when_the_held_out_error_stalls(rec, monkeypatch, worthwhile, sweeps):
+    for name, value in (
+        ("_WORTHWHILE_GAIN", worthwhile),
+        ("_MANY_VECTORS", 1),
+        ("_FEWEST_HELD_OUT_TO_STOP", 100),
+    ):
+        monkeypatch.setattr(f"sqlrec.models.predictors.blend.{name}", value)
+    planted(rec, rank_two(), noise=0.3)
+    rec.fit(factors=2)
+    history = "select value from rec.fit_history where name = 'factors_rmse' order by iteration"
+    errors = np.ravel(tuples(rec, history))
+    gains = 1 - errors[1:] / errors[:-1]
+    assert parameters(rec)["trial_sweeps"] == len(errors) and len(errors) in sweeps
+    assert (gains[1:-1] >= worthwhile).all() and (len(errors) == 10 or gains[-1] < worthwhile)
+
+    fitted = predicted(rec)
+    rec.export("model.sql")
+    rec.sql(Path("model.sql").read_text("utf-8"))
+    assert_close(predicted(rec), fitted)
+
+
+def test_a_few_held_out_ratings_cannot_stop_the_sweeps(rec, monkeypatch):
+    monkeypatch.setattr("sqlrec.models.predictors.blend._WORTHWHILE_GAIN", 1e6)
+    loaded(rec, 1, users=40, items=24)
+    rec.fit(factors=2)
+    assert parameters(rec)["trial_sweeps"] == 10
+
+
 def test_factors_are_the_same_on_every_engine_and_thread_count(anywhere, monkeypatch):
-    for fewer in ("blend._TRIAL_SWEEPS", "factors._FOLD_IN_UPDATES"):  # Spark takes a second for each pass.
+    for fewer in ("blend._MOST_TRIAL_SWEEPS", "factors._FOLD_IN_UPDATES"):  # Spark takes a second for each pass.
         monkeypatch.setattr(f"sqlrec.models.predictors.{fewer}", 2)
     found = []
     with sqlrec.connect(":memory:", threads=1) as single:

@@ -10,8 +10,9 @@ from pathlib import Path
 from tests.helpers import ROOT
 
 GUIDES = ["README.md", *(f"docs/{name}.md" for name in ("shop", "fit", "mailing", "unattended", "tutorial"))]
-# A command, and what the page says that it prints. Installing and testing are not run.
-_EXAMPLE = re.compile(r"^```sh\n(?!pip |make )((?:(?!```).*\n)*)```\n(?:\n```text\n((?:(?!```).*\n)*)```\n)?", re.M)
+# A command, and what the page says that it prints. The line that installs sqlrec is not run.
+_LINES = r"((?:(?!```).*\n)*)"
+_EXAMPLE = re.compile(rf"^```sh\n(?:pip .*\n)?{_LINES}```\n(?:\n```text\n{_LINES}```\n)?", re.MULTILINE)
 _PROGRESS = re.compile(r"^.*(% of the fit\)|: \d+ of \d+)\n", re.MULTILINE)
 _END = "-- The example ends here.\n"
 

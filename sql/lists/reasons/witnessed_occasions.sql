@@ -13,7 +13,7 @@ with occasions as (
 ),
 
 witnesses as (
-    select witness, verb, cast(row_number() over (order by witness, verb) as int) as witness_key
+    select witness, verb, key_in_lots(concat_ws(' ', verb, witness)) as witness_key
     from (select distinct witness, verb from occasions) as distinct_witnesses
 ),
 

@@ -17,7 +17,7 @@ with occasions as (
 ),
 
 takers as (
-    select taker, cast(row_number() over (order by taker) as int) as user_key from occasions group by taker
+    select taker, key_in_lots(taker) as user_key from occasions group by taker
 ),
 
 placed as (
