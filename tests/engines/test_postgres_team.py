@@ -45,9 +45,8 @@ def test_two_connections_give_the_lists_of_one(on_server, rec, inserters, method
 
 
 def test_a_role_with_one_connection_fits_alone(on_server, postgres_url, schema, inserters):
-    on_server.sql(
-        f"create role {schema} login password 'pw' connection limit 1; create schema {schema} authorization {schema}"
-    )
+    on_server.sql(f"create role {schema} login password 'pw' connection limit 1")
+    on_server.sql(f"create schema {schema} authorization {schema}")
     with sqlrec.connect(postgres_url.replace("admin:admin-secret", f"{schema}:pw"), schema) as alone:
         alone.load(RATINGS)
         alone.fit("ebcr", store_top=3)

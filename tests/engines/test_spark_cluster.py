@@ -122,9 +122,7 @@ def test_no_step_passes_the_data_through_one_task_or_the_driver(cluster, schema,
         log.news()
         monkeypatch.setattr(SparkEngine, "fetch", counting)
         rec.fit(method, store_top=3)
-        assert rec.sql(
-            "select count(*) from (select row_number() over (order by id) as n from range(5000)) where n % 2 = 0"
-        )
+        rec.sql("select max(n % 7) from (select row_number() over (order by id) as n from range(5000))")
         rec.info()
     found = list(narrows(log.news()))
     # The one that is planted above shows that the plans are read rightly.

@@ -7,7 +7,17 @@ import pytest
 import sqlrec
 from sqlrec.compiler import library
 from sqlrec.engines.duck import DuckEngine
-from tests.helpers import assert_close, assert_same, frame, frame_of, loaded, matrix_of, parameters, predicted, rows
+from tests.helpers import (
+    assert_close,
+    assert_same,
+    frame,
+    frame_of,
+    loaded,
+    matrix_of,
+    parameters,
+    predicted,
+    rows,
+)
 from tests.serving.calls import is_of_functions
 
 # Those of the functions are held to the views in tests/serving.

@@ -24,7 +24,10 @@ def examples(name):
 def shell(script):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     run = subprocess.run(
-        ["bash", "-ec", f"exec 2>&1\n{script}"], env=os.environ | {"PATH": path}, capture_output=True, text=True
+        ["bash", "-ec", f"exec 2>&1\n{script}"],
+        env=os.environ | {"PATH": path},
+        capture_output=True,
+        text=True,
     )
     assert run.returncode == 0, run.stdout
     return _PROGRESS.sub("", run.stdout)

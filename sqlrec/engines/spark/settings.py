@@ -18,7 +18,7 @@ FOR_EVERY_COMMAND: Settings = {
     # A megabyte of ratings makes millions of pairs, so even that is spread over the cores.
     "spark.sql.adaptive.coalescePartitions.minPartitionSize": "16k",
 }
-# On a few rows, compiling a query takes longer than running it, and an adaptive plan makes each shuffle a job.
+# On a few rows, compiling a query takes longer than running it. An adaptive plan makes each shuffle a job.
 FOR_FEW_ROWS: Settings = {
     "spark.sql.adaptive.enabled": "false",
     "spark.sql.codegen.wholeStage": "false",
