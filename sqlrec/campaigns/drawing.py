@@ -8,7 +8,7 @@ from sqlrec.campaigns.design import Call, Campaign
 from sqlrec.campaigns.offers import Offer
 from sqlrec.compiler import Scope, Subquery
 from sqlrec.engines import Engine, types
-from sqlrec.errors import InputError
+from sqlrec.errors import InputError, SettingsError
 from sqlrec.messages import counted, note
 from sqlrec.models.model import Model
 from sqlrec.schema.fits import StoredModel
@@ -41,17 +41,31 @@ def drawn(model: StoredModel, campaign: Campaign, call: Call, offer_of: Callable
     new = engine.prepared(_in_stored_types(engine, scope, offer.lists).select("new_exposures"))
 
     listed, joining = engine.count(arms), engine.count_distinct(new, "user_id")
-    if joining < listed:
-        outcome = (
-            "They are left out. Run this again for the rows of all who joined on this day"
-            if joining
-            else "Those who joined on this day get their recorded lists again"
-        )
-        note(f"The campaign has {counted(listed - joining, 'user')} of these already. {outcome}.")
     sending = new if joining else Subquery(scope.select("same_day_exposures"))
+    if joining < listed:
+        if joining:
+            outcome = "They are left out. Run this again for the rows of all who joined on this day"
+        elif engine.count(scope.bind(sending=sending).read("sending")):
+            outcome = "Those who joined on this day get their recorded lists again"
+        else:
+            _require_not_before_its_start(engine, campaign, call)
+            outcome = "None of them joined on this day, so there are no rows. A new mailing needs a new name"
+        note(f"The campaign has {counted(listed - joining, 'user')} of these already. {outcome}.")
     columns = ", ".join(offer.columns + (offer.more_columns if other else []))
     sent = scope.bind(sending=sending).read("sent_lists")
     return Draw(new, f"select {columns} from {sent} order by {offer.order}")
+
+
+def _require_not_before_its_start(engine: Engine, campaign: Campaign, call: Call) -> None:
+    """Such a call means to correct the date, and would only empty the mailing's table."""
+    first_day = engine.value(
+        f"select cast(min(shown_at) as date) from ({campaign.exposed(engine).sql}) as sent"
+    )
+    if call.at.date() < first_day:
+        raise SettingsError(
+            f"The campaign {campaign.name!r} began on {first_day}, and its date cannot change. "
+            "Nothing was written.\nFor a campaign on an earlier day, choose another name."
+        )
 
 
 def _in_stored_types(engine: Engine, scope: Scope, lists: str) -> Scope:

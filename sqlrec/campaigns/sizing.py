@@ -7,7 +7,7 @@ from sqlrec.campaigns.measuring import USUAL_HORIZON, Log
 from sqlrec.campaigns.wording import figure, in_days
 from sqlrec.compiler import Subquery
 from sqlrec.estimators.experiments import Arm, least_detectable
-from sqlrec.messages import counted
+from sqlrec.messages import DAY, counted, note
 from sqlrec.models.model import Model
 from sqlrec.models.ranking import seconds_in
 
@@ -16,6 +16,8 @@ _WIDEST_SHARE = 0.25  # The variance of a share of one half.
 
 def outlook(model: Model, campaign: Campaign, new_exposures: str, at: datetime) -> str:
     log, horizon = Log.of(model.engine, model), seconds_in(USUAL_HORIZON)
+    if (log.arrivals.latest or 0) > at.replace(tzinfo=UTC).timestamp() + DAY:
+        note("The data goes on past --at, so these lists know what happened after the campaign began.")
     exposed = Subquery(f"{campaign.exposed(log.engine).sql} union all select * from {new_exposures}")
     sizes = log.sizes(exposed, horizon)
     opening = (

@@ -43,7 +43,8 @@ COMMANDS = [
         "drop --schema trial",
         "Remove the model, and keep the data.",
         switch(
-            "--all", "Also drop the loaded ratings, events, items and users. A linked table always stays."
+            "--all",
+            "Also drop all loaded data, the history of fits and the campaigns. A linked table always stays.",
         ),
         writes=True,
         prints=None,

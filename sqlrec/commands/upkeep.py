@@ -49,7 +49,7 @@ class Upkeep(Commands):
         with self._session.writing():
             drop(self._engine, everything=all)
         inform(
-            "Dropped all that sqlrec kept in this schema." if all else "Dropped the model. The ratings stay."
+            "Dropped all that sqlrec kept in this schema." if all else "Dropped the model. The data stays."
         )
 
     def migrate(self) -> Result:

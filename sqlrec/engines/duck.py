@@ -131,7 +131,10 @@ class DuckEngine(Engine):
         if "memory_limit" in limits:
             limits = {**limits, "memory_limit": duck_settings.checked_memory_limit(limits["memory_limit"])}
         if read_only and not in_memory and not path.exists():
-            raise StateError(f"There is no database at {path}. Check --db, or start with `sqlrec load`.")
+            raise StateError(
+                f"There is no database at {path}. Check --db, or start with `sqlrec load` or `load-events`.\n"
+                "To query a file before you load it, pass --db :memory: to `sqlrec sql`."
+            )
         with explained():
             if in_memory:
                 connection = duckdb.connect()

@@ -72,7 +72,7 @@ def _totals(rows: Result, fit: Fit) -> dict[str, float]:
         users = counted(found.cut_histories, "user")
         note(
             f"{users} took over {LONGEST_HISTORY} items. "
-            f"Only their {LONGEST_HISTORY} weightiest lead to others."
+            f"Their lists are built from the {LONGEST_HISTORY} that they took most, and most lately."
         )
     kept = {name: found[name] or 0 for name in rows.columns if hasattr(Facts, name)}
     decided = {} if ranking.offer else {"repeats_are_usual": fit.knowing(kept).facts.has_usual_repeats}

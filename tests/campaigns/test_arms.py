@@ -9,6 +9,7 @@ import pytest
 
 import sqlrec
 from sqlrec.answers.destinations import Destination
+from sqlrec.errors import SettingsError
 from tests.helpers import also_on_spark, cli, frame_of, grid, random_matrix, rows, tuples
 from tests.shop import orders, stocked
 
@@ -104,6 +105,18 @@ def test_a_rerun_sends_what_was_recorded_even_if_the_lists_have_changed(shop):
     }
     first = list(shop.recommend(**job))
     assert len(first) > 60 and list(shop.recommend(**job)) == first
+
+
+def test_a_campaign_cannot_be_moved_to_an_earlier_day_and_its_table_stays(shop, capsys):
+    call = {"all": True, "campaign": "spring", "into": "mailing", "replace": True}
+    shop.recommend(**call, at="2026-03-01")
+    mailing = list(shop.sql("from mailing"))
+    with pytest.raises(SettingsError, match="began on 2026-03-01, and its date cannot change"):
+        shop.recommend(**call, at="2026-02-28")
+    assert mailing and list(shop.sql("from mailing")) == mailing
+    assert "goes on past --at" not in capsys.readouterr().err
+    shop.recommend(all=True, campaign="backdated", at="2020-01-01")
+    assert "goes on past --at" in capsys.readouterr().err
 
 
 def test_a_segment_of_nobody_starts_no_campaign(shop):
