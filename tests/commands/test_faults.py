@@ -185,7 +185,8 @@ def test_each_state_that_is_not_ready_says_what_to_do():
 )
 def test_a_missing_extra_is_named(monkeypatch, url, module, extra):
     monkeypatch.setitem(sys.modules, module, None)
-    monkeypatch.delitem(sys.modules, f"sqlrec.engines.{extra}", raising=False)
+    for name in [name for name in sys.modules if name.startswith(f"sqlrec.engines.{extra}")]:
+        monkeypatch.delitem(sys.modules, name)
     assert f'pip install ".[{extra}]"' in cli("info", "--db", url, status=2).stderr
 
 
