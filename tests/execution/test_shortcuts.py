@@ -19,6 +19,7 @@ from tests.helpers import (
     rows,
 )
 from tests.serving.calls import is_of_functions
+from tests.shop import stocked
 
 # Those of the functions are held to the views in tests/serving.
 FORMS = [file for file in library().files.values() if file.form_of and not is_of_functions(file)]
@@ -56,7 +57,7 @@ def test_every_engine_specific_form_equals_the_plain_one(rec, monkeypatch, state
 
     loaded(rec, 12, users=20, items=14)
     monkeypatch.setattr(DuckEngine, "block_rows", lambda *_: 200)
-    unused = {form.name for form in FORMS}
+    unused = {form.name for form in FORMS if form.engine != "spark"}
     for method in ("ebcr --k 3", "ebcr --k 3 --orientation item", "blend --user-neighbours 3", "next"):
         faster = list(answers(method))
         for form in list(filter(is_used, FORMS)):
@@ -67,6 +68,22 @@ def test_every_engine_specific_form_equals_the_plain_one(rec, monkeypatch, state
             assert not is_used(form), form.name
             unused.discard(form.name)
     assert not unused
+
+
+@pytest.mark.parametrize(
+    "form", [form for form in FORMS if form.engine == "spark"], ids=lambda form: form.name
+)
+def test_sparks_forms_give_the_same_lists(rec, monkeypatch, statements, form):
+    def lists():
+        statements.clear()
+        return rec.recommend(all=True, n=5, offer="any").to_pandas().drop(columns="prediction")
+
+    stocked(rec)
+    rec.fit("next", store_top=0)
+    usual = lists()
+    monkeypatch.setitem(vars(form), "engine", "duckdb")
+    pd.testing.assert_frame_equal(lists(), usual, rtol=0, atol=1e-9)
+    assert len(usual) and any(form.comment in sql for sql in statements)
 
 
 @pytest.mark.parametrize(
