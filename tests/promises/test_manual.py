@@ -152,4 +152,5 @@ def test_links_between_pages_lead_somewhere(path):
         headings = re.findall(
             r"^#+ (.*)", (path.parent / name if name else path).read_text("utf-8"), re.MULTILINE
         )
-        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+        anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+        assert not anchor or anchor in anchors
