@@ -45,7 +45,7 @@ def drawn(model: StoredModel, campaign: Campaign, call: Call, offer_of: Callable
     if joining < listed:
         if joining:
             outcome = "They are left out. Run this again for the rows of all who joined on this day"
-        elif engine.count(scope.bind(sending=sending).read("sending")):
+        elif engine.has_rows(scope.read("same_day_exposures")):
             outcome = "Those who joined on this day get their recorded lists again"
         else:
             _require_not_before_its_start(engine, campaign, call)
@@ -58,10 +58,8 @@ def drawn(model: StoredModel, campaign: Campaign, call: Call, offer_of: Callable
 
 def _require_not_before_its_start(engine: Engine, campaign: Campaign, call: Call) -> None:
     """Such a call means to correct the date, and would only empty the mailing's table."""
-    first_day = engine.value(
-        f"select cast(min(shown_at) as date) from ({campaign.exposed(engine).sql}) as sent"
-    )
-    if call.at.date() < first_day:
+    [record] = engine.fetch(Scope(engine.dialect).select("campaigns", recorded=campaign.exposed(engine)))
+    if call.at.date() < (first_day := record.began_at.date()):
         raise SettingsError(
             f"The campaign {campaign.name!r} began on {first_day}, and its date cannot change. "
             "Nothing was written.\nFor a campaign on an earlier day, choose another name."

@@ -16,7 +16,8 @@ _WIDEST_SHARE = 0.25  # The variance of a share of one half.
 
 def outlook(model: Model, campaign: Campaign, new_exposures: str, at: datetime) -> str:
     log, horizon = Log.of(model.engine, model), seconds_in(USUAL_HORIZON)
-    if (log.arrivals.latest or 0) > at.replace(tzinfo=UTC).timestamp() + DAY:
+    shown, latest = at.replace(tzinfo=UTC).timestamp(), log.arrivals.latest or 0
+    if latest > shown + DAY:
         note("The data goes on past --at, so these lists know what happened after the campaign began.")
     exposed = Subquery(f"{campaign.exposed(log.engine).sql} union all select * from {new_exposures}")
     sizes = log.sizes(exposed, horizon)
@@ -28,7 +29,7 @@ def outlook(model: Model, campaign: Campaign, new_exposures: str, at: datetime) 
     if min(sizes.treated, sizes.control) < 2 or (at_worst := least_detectable(*unknown)) >= 1:
         advice = "so few users" if campaign.holdout else "no --holdout"
         return f"{opening} With {advice}, it cannot show any effect."
-    start = min(at.replace(tzinfo=UTC).timestamp(), (log.arrivals.latest or 0) + 1) - horizon
+    start = min(shown, latest + 1) - horizon
     [trial] = log.moments(exposed, [horizon], start)
     effects = {measure: least_detectable(*arms.values()) for measure, arms in trial.items()}
     parts = [f"{100 * (effects['buyers'] or at_worst):.1f} points in the share who buy"]

@@ -186,10 +186,8 @@ def test_a_few_held_out_ratings_cannot_stop_the_sweeps(rec, monkeypatch):
 
 
 def test_factors_are_the_same_on_every_engine_and_thread_count(anywhere, monkeypatch):
-    for fewer in (
-        "blend._MOST_TRIAL_SWEEPS",
-        "factors._FOLD_IN_UPDATES",
-    ):  # Spark takes a second for each pass.
+    # Spark takes a second for each pass.
+    for fewer in ("blend._MOST_TRIAL_SWEEPS", "factors._FOLD_IN_UPDATES"):
         monkeypatch.setattr(f"sqlrec.models.predictors.{fewer}", 2)
     found = []
     with sqlrec.connect(":memory:", threads=1) as single:
