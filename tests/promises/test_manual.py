@@ -34,6 +34,16 @@ def followed(name):
         assert expected is None or comparable(output) == comparable(expected)
 
 
+def test_a_guide_may_differ_only_in_its_times_and_its_last_digits():
+    shown = (
+        "ndcg    seconds  users\n------  -------  -----\n0.5424   4.1248    197\nscore,0.08797213825654934\n"
+    )
+    slower = "ndcg     seconds  users\n------  --------  -----\n0.5424  104.1248    197\nscore,0.08797213825654941\n"
+    assert comparable(slower) == comparable(shown)
+    for figure, other in [("0.5424", "0.5425"), ("197", "198"), ("0.08797", "0.08798")]:
+        assert comparable(shown.replace(figure, other)) != comparable(shown)
+
+
 @grid("name", ["README.md", "docs/fit.md"], quick=["README.md"])
 def test_a_guide_prints_what_it_shows(name):
     followed(name)

@@ -14,6 +14,8 @@ GUIDES = ["README.md", *(f"docs/{name}.md" for name in ("shop", "fit", "mailing"
 _LINES = r"((?:(?!```).*\n)*)"
 _EXAMPLE = re.compile(rf"^```sh\n(?:pip .*\n)?{_LINES}```\n(?:\n```text\n{_LINES}```\n)?", re.MULTILINE)
 _PROGRESS = re.compile(r"^.*(% of the fit\)|: \d+ of \d+)\n", re.MULTILINE)
+_TABLE = re.compile(r"^(?P<names>.+)\n(?P<rule>-+(?:  -+)+)\n(?:.*  .*\n)*", re.MULTILINE)
+_TIMES = ("seconds", "fitted_at", "refreshed_at")
 _END = "-- The example ends here.\n"
 
 
@@ -39,11 +41,19 @@ def printed(name):
 
 
 def comparable(output):
-    """Without the times that a command took, or at which it ran. In a table, they move every column."""
-    output = re.sub(r"(?m)^(seconds|fitted_at|refreshed_at|days_without_data) .*|\d+ days ago", "", output)
-    if re.search(r"  (seconds|fitted_at)\b", output):
-        return re.sub(r"[-\d:. ]+", " ", output)
-    return output
+    """Without what differs between two runs: their times, and the last digits of a sum in another order."""
+    output = re.sub(rf"(?m)^({'|'.join(_TIMES)}|days_without_data) .*|\d+ days ago", "", output)
+    output = re.sub(r"\d+\.\d{10,}", lambda number: f"{float(number[0]):.7f}", output)
+    return _TABLE.sub(_without_times, output)
+
+
+def _without_times(table):
+    """The rule under the names says where each column stands."""
+    columns = [slice(*dashes.span()) for dashes in re.finditer("-+", table["rule"])]
+    kept = [column for column in columns if table["names"][column].strip() not in _TIMES]
+    return "".join(
+        "  ".join(line[column] for column in kept).rstrip() + "\n" for line in table[0].splitlines()
+    )
 
 
 def rewrite(name):
