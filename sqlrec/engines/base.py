@@ -326,6 +326,10 @@ class Engine(Writer):
         """Go through a step's blocks. Of several connections, each does `work` on those that it claims."""
         work(self)
 
+    def evened(self, keys: int, size: int) -> int:
+        """A size of block, up to this one, that gives each of those connections an equal share of the keys."""
+        return size
+
     def claims(self, block: int) -> bool:
         return True
 

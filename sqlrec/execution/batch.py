@@ -25,7 +25,7 @@ class Batch:
         return max(int(self.engine.block_rows(scanned) / max(rows_per_target, 1)), 1)
 
     def of_targets(self, scopes: Sequence[Scope], rows: float, cuts: Iterable[str]) -> Iterator[list[Scope]]:
-        firsts = range(1, self.size + 1, self.block_size(rows))
+        firsts = range(1, self.size + 1, self.engine.evened(self.size, self.block_size(rows)))
         return self.blocks(scopes, firsts, dict.fromkeys(cuts, "target") if len(firsts) > 1 else {})
 
     def blocks(

@@ -48,7 +48,7 @@ def queries(engine: Engine, scope: Scope, facts: Facts, step: Table) -> Iterator
     """The queries of the step's blocks, as many to a statement as keep the cores busy."""
     assert step.blocks
     keys, at_once = engine.count(scope.read(step.blocks.table)), engine.blocks_at_once(facts.rows)
-    size = max(int(engine.block_rows(facts.rows) / max(step.blocks.rows_per_key, 1)), 1)
+    size = engine.evened(keys, max(int(engine.block_rows(facts.rows) / max(step.blocks.rows_per_key, 1)), 1))
     firsts = range(1, keys + 1, size if keys <= size else max(size // at_once, 1))
     selects = (step.query(scope, span) for span in claimed(engine, firsts, "Gathering, block"))
     while some := list(islice(selects, at_once)):

@@ -6,7 +6,7 @@ with residuals as (
 ),
 
 centred as (
-    select subject, 1 / cast(n as double) as share, each_k((r_k - mean_k) / sqrt(n) as r_k)
+    select subject, once(1 / cast(n as double)) as share, each_k((r_k - mean_k) / sqrt(n) as r_k)
     from residuals
     cross join (select each_k(avg(r_k) as mean_k) from residuals) as means
     where n > 0

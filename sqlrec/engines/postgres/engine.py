@@ -1,6 +1,7 @@
 """PostgreSQL's catalog, locks and uploads."""
 
 import hashlib
+import math
 import tempfile
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -39,6 +40,10 @@ _SESSION = """
     set parallel_tuple_cost = 0.01;
     set timezone = 'UTC';
     set client_min_messages = warning
+"""
+_IN_A_LARGE_FIT = """
+    set enable_mergejoin = off;  -- The planner expects far too few rows of a CTE, and would sort them for each join.
+    set enable_memoize = off  -- A pair pass never asks for the same key twice.
 """
 _COLUMNS = """
     with recursive typed as (
@@ -128,16 +133,19 @@ class PostgresEngine(Engine):
             raise StateError("This connection has an open transaction. Commit it first.")
 
     def arrays(self, sql: str) -> Mapping[str, Any]:
-        """Each column comes as one text, which NumPy reads many times sooner than Python would make rows."""
+        """Each column comes as one run of bytes, which NumPy reads far sooner than Python would make rows."""
         import numpy
 
-        names = self.fetch(f"select * from (\n{sql}\n) as shape limit 0").columns
-        joined = (
-            f"string_agg(coalesce(cast({self.dialect.quote(name)} as text), 'nan'), ' ')" for name in names
+        columns = self._run(f"select * from (\n{sql}\n) as shape limit 0").description or ()
+        numbers = (
+            self.dialect.quote(each.name) + "::int" * (each.type_display == "bool") for each in columns
         )
-        [texts] = self.fetch(f"select {', '.join(joined)} from (\n{sql}\noffset 0) as whole")
-        numbers = ((text or "").replace("true", "1").replace("false", "0") for text in texts)
-        return {name: numpy.fromstring(text, sep=" ") for name, text in zip(names, numbers, strict=True)}
+        joined = (f"string_agg(float8send(coalesce({number}::float8, 'nan')), '')" for number in numbers)
+        [runs] = self.fetch(f"select {', '.join(joined)} from (\n{sql}\noffset 0) as whole")
+        return {
+            each.name: numpy.frombuffer(run or b"", ">f8").astype(float)
+            for each, run in zip(columns, runs, strict=True)
+        }
 
     def batches(self, table: str, size: int) -> Iterator[Result]:
         with (
@@ -255,6 +263,8 @@ class PostgresEngine(Engine):
         for member in (self, *team.helpers):
             member._team = team
         try:
+            for member in (self, *team.helpers):
+                member.execute(_IN_A_LARGE_FIT)
             yield
         finally:
             self._team = None
@@ -262,9 +272,17 @@ class PostgresEngine(Engine):
                 helper.close()
             while self._unlogged:
                 self.drop_if_idle(self._unlogged.pop())
+            with suppress(DatabaseError):
+                self.execute("reset enable_mergejoin; reset enable_memoize")
 
     def in_lanes(self, work: Callable[[Engine], None]) -> None:
         self._team.do(work) if self._team else work(self)
+
+    def evened(self, keys: int, size: int) -> int:
+        if not self._team:
+            return size
+        lanes = 1 + len(self._team.helpers)
+        return max(math.ceil(keys / lanes / max(math.ceil(keys / lanes / size), 1)), 1)
 
     @property
     def has_company(self) -> bool:
