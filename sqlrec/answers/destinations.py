@@ -36,7 +36,8 @@ class Destination:
         with engine.transaction():
             if list(self._columns.items()) == list(engine.columns(rows).items()):
                 engine.replace_rows(self._table, f"select * from {rows}")  # Views and grants on it stay.
-            elif self._columns:  # Built aside, so that its readers do not wait for that.
+            elif self._columns or not engine.dialect.transactional:
+                # Built aside, so that its readers neither wait for that nor see a part of it.
                 aside = engine.dialect.quote(*self._parts[:-1], f"sqlrec_new_{self._parts[-1]}")
                 engine.drop("table", aside)
                 engine.create_table(aside, f"select * from {rows}")

@@ -6,6 +6,7 @@ import pytest
 
 import sqlrec
 from sqlrec.engines.spark import SparkEngine
+from sqlrec.errors import DatabaseError
 from tests.helpers import EXHAUSTIVE, ON_SPARK, frame, frame_of, random_matrix, stored, tuples
 
 pytestmark = ON_SPARK
@@ -60,6 +61,23 @@ def test_a_kill_between_a_views_drop_and_its_creation_leaves_the_new_model(rec, 
     assert rec.info()[0].settings == "--user-reg 2"
     rec.migrate()
     assert tuples(rec, "select fit_id from rec.model") == [(2,)]
+
+
+def test_a_write_that_is_killed_leaves_only_a_table_that_the_next_command_drops(
+    rec, session, schema, monkeypatch
+):
+    """A folder that the catalog does not know would fail every later fit that wants its name."""
+    rec.migrate()
+    engine, failing = SparkEngine(session, schema), "select cast(raise_error('lost') as int) as item_key"
+    with pytest.raises(DatabaseError, match="lost"):
+        engine.create_table(engine.qualified("sqlrec_1_links"), failing)
+    assert "sqlrec_1_links" not in engine.relations()
+    with monkeypatch.context() as killed, pytest.raises(DatabaseError, match="lost"):
+        killed.setattr(engine, "drop", lambda *_: None)
+        engine.create_table(engine.qualified("sqlrec_1_links"), failing)
+    assert "sqlrec_1_links" in engine.relations()
+    rec.migrate()
+    assert "sqlrec_1_links" not in engine.relations()
 
 
 def test_times_pass_a_daylight_saving_change_unharmed(rec, session, schema):

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
 
 _MOST_PARTITIONS = 100_000
-_SCRATCH_FORMAT = "using parquet options (`parquet.enable.dictionary` false)"
+_SCRATCH_FORMAT = " using parquet options (`parquet.enable.dictionary` false)"
 _LOCK = "sqlrec_lock"
 _DRAFT, _PENDING = "_sqlrec_draft", "_sqlrec_pending"
 _LAST_ORDER = re.compile(r"^order by(?=.*\s*\Z)", re.MULTILINE)
@@ -205,12 +205,23 @@ class SparkEngine(Engine):
             if not self._holds_lock:
                 return self._hold(name, self._checkpoint(select))
             self._in_files.add(name)
-            frame, table = self._spark.sql(select), self.qualified(name)
-            # Named before it is written, so that a kill leaves no folder that the catalog does not know.
+            self._write(self.qualified(name), select, _SCRATCH_FORMAT)
+            return self._hold(name, self._spark.table(self.qualified(name)))
+
+    def create_table(self, table: str, select: str) -> None:
+        self._write(table, select, self.dialect.table_format)
+
+    def _write(self, table: str, select: str, table_format: str) -> None:
+        """It is named first. A killed CREATE TABLE AS leaves a folder, which then bars the name for good."""
+        with _explained():
+            frame = self._spark.sql(select)
             columns = ", ".join(f"{self.dialect.quote(column)} {kind}" for column, kind in frame.dtypes)
-            self.execute(f"create table {table} ({columns}) {_SCRATCH_FORMAT}")
-            frame.write.insertInto(table)
-            return self._hold(name, self._spark.table(table))
+            self.execute(f"create table {table} ({columns}){table_format}")
+            try:
+                frame.write.insertInto(table)
+            except BaseException:
+                self.drop_if_idle(table)
+                raise
 
     def extend_scratch(self, table: str, select: str) -> None:
         with _explained():
