@@ -327,7 +327,7 @@ class Engine(Writer):
         work(self)
 
     def evened(self, keys: int, size: int) -> int:
-        """A size of block, up to this one, that gives each of those connections an equal share of the keys."""
+        """A size of block, up to this one, that gives those connections equal shares of the keys."""
         return size
 
     def claims(self, block: int) -> bool:

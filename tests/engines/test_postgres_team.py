@@ -2,6 +2,7 @@
 
 import time
 
+import numpy as np
 import pytest
 
 import sqlrec
@@ -42,6 +43,29 @@ def test_two_connections_give_the_lists_of_one(on_server, rec, inserters, method
         each.fit(method, store_top=3)
     assert_same(rows(on_server, LISTS), rows(rec, LISTS))
     assert len(inserters) == 2 and not unlogged(on_server)
+
+
+@pytest.mark.parametrize(
+    ("keys", "size", "evened"), [(0, 9, 1), (1, 9, 1), (8, 9, 4), (27, 9, 7), (36, 9, 9)]
+)
+def test_two_connections_get_as_many_blocks_each(on_server, keys, size, evened):
+    with on_server._session.writing(creating=True), on_server._engine.sized_for(100):
+        assert on_server._engine.evened(keys, size) == evened
+
+
+def test_a_large_fit_gives_the_planner_its_choices_back(on_server):
+    on_server.load(RATINGS)
+    on_server.fit("baseline")
+    assert [on_server.sql(f"show enable_{plan}")[0][0] for plan in ("mergejoin", "memoize")] == ["on", "on"]
+
+
+def test_numbers_reach_the_driver_whole(on_server):
+    numbers = (
+        "select * from (values (1, 0.1::float8 + 0.2, true), (2, null, false)) as given (key, x, is_hit)"
+    )
+    found = on_server._engine.arrays(numbers)
+    np.testing.assert_equal(found, {"key": [1, 2], "x": [0.1 + 0.2, np.nan], "is_hit": [1, 0]})
+    assert [len(column) for column in on_server._engine.arrays(f"{numbers} where false").values()] == [0] * 3
 
 
 def test_a_role_with_one_connection_fits_alone(on_server, postgres_url, schema, inserters):

@@ -11,6 +11,7 @@ import pytest
 import sqlrec
 from sqlrec.cli import main
 from sqlrec.models import METHODS
+from sqlrec.result import as_table
 from sqlrec.schema.public import PUBLIC
 from tests.helpers import ROOT, cli, grid, saved, tuples
 from tests.promises.transcripts import comparable, examples, printed
@@ -35,10 +36,10 @@ def followed(name):
 
 
 def test_a_guide_may_differ_only_in_its_times_and_its_last_digits():
-    shown = (
-        "ndcg    seconds  users\n------  -------  -----\n0.5424   4.1248    197\nscore,0.08797213825654934\n"
-    )
-    slower = "ndcg     seconds  users\n------  --------  -----\n0.5424  104.1248    197\nscore,0.08797213825654941\n"
+    def output(seconds, score):
+        return as_table(["ndcg", "seconds", "users"], [[0.5424, seconds, 197]]) + f"score,{score}\n"
+
+    shown, slower = output(4.1248, "0.08797213825654934"), output(104.1248, "0.08797213825654941")
     assert comparable(slower) == comparable(shown)
     for figure, other in [("0.5424", "0.5425"), ("197", "198"), ("0.08797", "0.08798")]:
         assert comparable(shown.replace(figure, other)) != comparable(shown)

@@ -42,7 +42,7 @@ _SESSION = """
     set client_min_messages = warning
 """
 _IN_A_LARGE_FIT = """
-    set enable_mergejoin = off;  -- The planner expects far too few rows of a CTE, and would sort them for each join.
+    set enable_mergejoin = off;  -- Expecting few rows of a CTE, the planner would sort them for each join.
     set enable_memoize = off  -- A pair pass never asks for the same key twice.
 """
 _COLUMNS = """
