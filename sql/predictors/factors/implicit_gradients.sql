@@ -5,6 +5,7 @@ with residuals as (
     join implied_means as implied on implied.subject = own.subject
 ),
 
+-- With `once`, PostgreSQL computes these for each subject, and not again for each of its ratings.
 centred as (
     select subject, once(1 / cast(n as double)) as share, each_k((r_k - mean_k) / sqrt(n) as r_k)
     from residuals

@@ -260,10 +260,9 @@ class PostgresEngine(Engine):
             return
         others = self._line.alike(min(lanes, _MOST_LANES) - 1)
         team = Team(self, [PostgresEngine(other, self.schema) for other in others])
-        for member in (self, *team.helpers):
-            member._team = team
         try:
             for member in (self, *team.helpers):
+                member._team = team
                 member.execute(_IN_A_LARGE_FIT)
             yield
         finally:
@@ -281,8 +280,9 @@ class PostgresEngine(Engine):
     def evened(self, keys: int, size: int) -> int:
         if not self._team:
             return size
-        lanes = 1 + len(self._team.helpers)
-        return max(math.ceil(keys / lanes / max(math.ceil(keys / lanes / size), 1)), 1)
+        keys_per_lane = max(keys, 1) / (1 + len(self._team.helpers))
+        blocks_per_lane = math.ceil(keys_per_lane / size)
+        return math.ceil(keys_per_lane / blocks_per_lane)
 
     @property
     def has_company(self) -> bool:
